@@ -1,0 +1,5 @@
+"""The starter game: a content folder that ships in the wheel."""
+
+from pathlib import Path
+
+FOLDER = Path(__file__).parent
