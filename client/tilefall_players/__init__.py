@@ -1,0 +1,1 @@
+"""Simulated players, who use the HTTP API as any client does."""

@@ -1,0 +1,201 @@
+"""Every player route, one method each."""
+
+import uuid
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any, cast
+
+from tilefall_client.errors import Refused
+from tilefall_client.session import Session
+from tilefall_client.shapes import (
+    Attempt,
+    DailyClaim,
+    Event,
+    Grant,
+    LedgerRow,
+    Level,
+    Me,
+    Offer,
+    Placement,
+    Receipt,
+    Ticket,
+    TransferCode,
+    Turn,
+)
+
+
+class Client(Session):
+    """One player on one server.
+
+    A method that takes `key` makes one up, and keeps it through its own retries. Pass yours to
+    repeat the call safely after it has raised `Unreachable`.
+    """
+
+    def health(self, service: str = "engine") -> dict[str, Any]:
+        return cast(dict[str, Any], self.request("GET", "/{}/healthz", service, signed=False))
+
+    # Progress
+
+    def me(self) -> Me:
+        return self._with_token(self.request("GET", "/progress/v1/me"))
+
+    def update_me(
+        self,
+        *,
+        name: str | None = None,
+        move_counting: str | None = None,
+        tutorials_done: Iterable[str] | None = None,
+    ) -> Me:
+        """Change what is given. `tutorials_done` adds to those already done."""
+        done = None if tutorials_done is None else list(tutorials_done)
+        fields = {"name": name, "move_counting": move_counting, "tutorials_done": done}
+        body = {field: value for field, value in fields.items() if value is not None}
+        return self._with_token(self.request("PATCH", "/progress/v1/me", body=body))
+
+    def claim_daily(self, *, key: str | None = None) -> DailyClaim:
+        return cast(DailyClaim, self.request("POST", "/progress/v1/daily/claims", key=_key(key)))
+
+    def claim_gift(self, gift: str, *, key: str | None = None) -> Grant:
+        answer = self.request("POST", "/progress/v1/gifts/{}/claims", gift, key=_key(key))
+        return cast(Grant, answer["reward"])
+
+    def dismiss_message(self, message_id: str) -> None:
+        try:
+            self.request("DELETE", "/progress/v1/messages/{}", str(message_id))
+        except Refused as refusal:
+            if refusal.status != 404:
+                raise
+
+    def transfer_code(self) -> TransferCode:
+        """A one-time code that moves this account to the device that enters it."""
+        return cast(TransferCode, self.request("POST", "/progress/v1/transfer-codes"))
+
+    def transfer(self, code: str) -> str:
+        """Move the code's account to this device's secret, and return its player id."""
+        body = {"code": code, "device_secret": self.device_secret}
+        return self._adopt(self.request("POST", "/progress/v1/transfers", body=body, signed=False))
+
+    def export_me(self) -> dict[str, Any]:
+        return cast(dict[str, Any], self.request("GET", "/progress/v1/me/export"))
+
+    def delete_me(self) -> None:
+        """Erase the account. The next call signs in as a new player."""
+        self.request("DELETE", "/progress/v1/me")
+        self.player_id = self.token = None
+
+    # Engine
+
+    def levels(self) -> list[Level]:
+        return list(self._pages("/engine/v1/levels"))
+
+    def start(self, level: int, *, key: str | None = None) -> Attempt:
+        answer = self.request("POST", "/engine/v1/attempts", body={"level": level}, key=_key(key))
+        return cast(Attempt, answer["attempt"])
+
+    def current_attempt(self) -> Attempt | None:
+        try:
+            return cast(Attempt, self.request("GET", "/engine/v1/attempts/current")["attempt"])
+        except Refused as refusal:
+            if refusal.code == "no_attempt":
+                return None
+            raise
+
+    def attempt(self, attempt_id: str) -> Attempt:
+        return cast(Attempt, self.request("GET", "/engine/v1/attempts/{}", attempt_id)["attempt"])
+
+    def act(self, attempt: Attempt, action: dict[str, Any]) -> Turn:
+        """Send an action with the attempt's `seq`, which makes it safe to repeat."""
+        body = {"seq": attempt["seq"], **action}
+        route = "/engine/v1/attempts/{}/actions"
+        return cast(Turn, self.request("POST", route, attempt["id"], body=body))
+
+    def swap(self, attempt: Attempt, source: Sequence[int], target: Sequence[int]) -> Turn:
+        return self.act(attempt, {"type": "swap", "from": list(source), "to": list(target)})
+
+    def use_booster(self, attempt: Attempt, booster: str, at: Sequence[int] | None = None) -> Turn:
+        aim = {} if at is None else {"at": list(at)}
+        return self.act(attempt, {"type": "booster", "booster": booster, **aim})
+
+    def take_continue(self, attempt: Attempt, pay: str = "gems") -> Turn:
+        return self.act(attempt, {"type": "continue", "pay": pay})
+
+    def quit(self, attempt: Attempt) -> Turn:
+        return self.act(attempt, {"type": "quit"})
+
+    def replay(self, attempt_id: str) -> dict[str, Any]:
+        answer = self.request("GET", "/engine/v1/attempts/{}/replay", attempt_id)
+        return cast(dict[str, Any], answer)
+
+    def autoplay(self, attempt_id: str, bot: str = "casual") -> Attempt:
+        """Sandbox only: let a bot play the attempt's moves."""
+        route = "/engine/v1/sandbox/attempts/{}/autoplay"
+        return cast(Attempt, self.request("POST", route, attempt_id, body={"bot": bot})["attempt"])
+
+    # Economy
+
+    def wallet(self) -> Grant:
+        return cast(Grant, self.request("GET", "/economy/v1/wallet")["balances"])
+
+    def ledger(self) -> Iterator[LedgerRow]:
+        """Fetches pages as they are read."""
+        return self._pages("/economy/v1/ledger")
+
+    def shop(self) -> list[Offer]:
+        return list(self._pages("/economy/v1/shop"))
+
+    def order(self, offer: str, *, key: str | None = None) -> Grant:
+        """Buy an offer with items, and return the new balances."""
+        answer = self.request("POST", "/economy/v1/orders", body={"offer": offer}, key=_key(key))
+        return cast(Grant, answer["balances"])
+
+    def purchase(
+        self,
+        product: str,
+        store: str = "sandbox",
+        receipt: str | None = None,
+        *,
+        key: str | None = None,
+    ) -> Grant:
+        """Hand in a store purchase, and return the new balances."""
+        body = {"store": store, "product": product} | ({"receipt": receipt} if receipt else {})
+        answer = self.request("POST", "/economy/v1/purchases", body=body, key=_key(key))
+        return cast(Grant, answer["balances"])
+
+    def ad_placements(self) -> dict[str, Placement]:
+        return cast(dict[str, Placement], self.request("GET", "/economy/v1/ads")["placements"])
+
+    def open_ad_ticket(self, placement: str) -> Ticket:
+        body = {"placement": placement}
+        return cast(Ticket, self.request("POST", "/economy/v1/ads/tickets", body=body))
+
+    def ad_ticket(self, ticket: str) -> Ticket:
+        return cast(Ticket, self.request("GET", "/economy/v1/ads/tickets/{}", ticket))
+
+    def watch_ad(self, ticket: str) -> None:
+        """Sandbox only: have the test ad network send its signed callback."""
+        self.request("POST", "/economy/v1/sandbox/ads/{}/watch", ticket)
+
+    # Analytics
+
+    def event(self, name: str, /, **props: Any) -> Event:
+        """Make an event to send later. Its id lets the server count it once."""
+        return {"id": uuid.uuid4().hex, "name": name, "at": self.now().isoformat(), "props": props}
+
+    def send_events(self, events: Iterable[Event]) -> Receipt:
+        body = {"events": list(events), "sent_at": self.now().isoformat()}
+        return cast(Receipt, self.request("POST", "/analytics/v1/events", body=body))
+
+    def _with_token(self, me: dict[str, Any]) -> Me:
+        self.token = me.pop("token", None) or self.token
+        return cast(Me, me)
+
+    def _pages(self, route: str) -> Iterator[Any]:
+        cursor = None
+        while True:
+            page = self.request("GET", route, query={"cursor": cursor})
+            yield from page["items"]
+            if not (cursor := page.get("next_cursor")):
+                return
+
+
+def _key(given: str | None) -> str:
+    return given or uuid.uuid4().hex

@@ -1,0 +1,23 @@
+"""What a call can fail with."""
+
+from collections.abc import Mapping
+from typing import Any
+
+
+class TilefallError(Exception):
+    """Any failure of a call."""
+
+
+class Unreachable(TilefallError):
+    """No answer came, so the request may or may not have been carried out."""
+
+
+class Refused(TilefallError):
+    """The server answered with a problem. Branch on `code`; show `detail`."""
+
+    def __init__(self, status: int, problem: Mapping[str, Any]) -> None:
+        self.status = status
+        self.problem = problem
+        self.code = str(problem.get("code") or f"http_{status}")
+        self.detail = str(problem.get("detail") or problem.get("title") or f"HTTP {status}")
+        super().__init__(f"{self.detail} ({status} {self.code})")

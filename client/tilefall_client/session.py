@@ -1,0 +1,143 @@
+"""A player's identity on a server: the token, its renewal, and requests that are safe to repeat."""
+
+import json
+import secrets
+import threading
+from collections.abc import Mapping
+from datetime import UTC, datetime, timedelta
+from typing import Any
+from urllib.parse import quote, urlencode
+
+from tilefall_client.errors import Refused, Unreachable
+from tilefall_client.retry import Retry
+from tilefall_client.transport import HttpTransport, Request, Response, Transport
+
+RENEWABLE = ("token_expired", "invalid_token")
+LONGEST_RETRY_AFTER = 60.0
+
+
+def new_device_secret() -> str:
+    """Whoever holds this string is the player, so store it like a password."""
+    return secrets.token_urlsafe(32)
+
+
+class Session:
+    """Signs in on first use and again when the token expires. Threads may share it."""
+
+    def __init__(
+        self,
+        server: str | Transport,
+        device_secret: str | None = None,
+        *,
+        platform: str | None = None,
+        country: str | None = None,
+        app_version: str | None = None,
+        clock: datetime | None = None,
+        retry: Retry | None = None,
+    ) -> None:
+        self.transport = HttpTransport(server) if isinstance(server, str) else server
+        self.device_secret = device_secret or new_device_secret()
+        self.retry = retry or Retry()
+        self.player_id: str | None = None
+        self.token: str | None = None
+        about = {"platform": platform, "country": country, "app_version": app_version}
+        self._about = {name: value for name, value in about.items() if value is not None}
+        self._offset = None if clock is None else clock - datetime.now(UTC)
+        self._signing_in = threading.Lock()
+
+    def sign_in(self) -> str:
+        """Get a fresh token, and return the player's id. A new secret makes a new player."""
+        body = {"device_secret": self.device_secret, **self._about}
+        if self._offset is not None:
+            body["clock"] = self.now().isoformat()
+        return self._adopt(self.request("POST", "/progress/v1/sign-in", body=body, signed=False))
+
+    def now(self) -> datetime:
+        """This device's time, moved by the sandbox clock if one is set."""
+        return datetime.now(UTC) + (self._offset or timedelta())
+
+    def set_clock(self, time: datetime | None) -> None:
+        """Sandbox only: let the player's time run on from `time`. None returns to real time."""
+        before, self._offset = self._offset, None if time is None else time - datetime.now(UTC)
+        try:
+            self.sign_in()
+        except Refused:
+            self._offset = before
+            raise
+
+    def request(
+        self,
+        method: str,
+        route: str,
+        *ids: str,
+        body: Mapping[str, Any] | None = None,
+        query: Mapping[str, Any] | None = None,
+        key: str | None = None,
+        signed: bool = True,
+    ) -> Any:
+        """Call any route, with `ids` in place of each `{}`. Every repeat sends the same bytes."""
+        path = route.format(*(quote(part, safe="") for part in ids))
+        if given := {name: value for name, value in (query or {}).items() if value is not None}:
+            path += "?" + urlencode(given)
+        headers = {} if body is None else {"Content-Type": "application/json"}
+        if key is not None:
+            headers["Idempotency-Key"] = key
+        content = None if body is None else json.dumps(body, separators=(",", ":")).encode()
+
+        def send(token: str | None) -> Any:
+            bearer = {"Authorization": f"Bearer {token}"} if token else {}
+            return self._send(Request(method, path, route, headers | bearer, content))
+
+        if not signed:
+            return send(None)
+        token = self.token or self._renewed(None)
+        try:
+            return send(token)
+        except Refused as refusal:
+            if refusal.code not in RENEWABLE:
+                raise
+        return send(self._renewed(token))
+
+    def _adopt(self, answer: Mapping[str, Any]) -> str:
+        self.player_id, self.token = answer["player_id"], answer["token"]
+        return str(self.player_id)
+
+    def _renewed(self, stale: str | None) -> str | None:
+        with self._signing_in:
+            if self.token == stale:
+                self.sign_in()
+            return self.token
+
+    def _send(self, request: Request) -> Any:
+        failures = 0
+        while True:
+            retry_after = 0.0
+            try:
+                response = self.transport(request)
+                retry_after = _retry_after(response)
+                return _read(response)
+            except (Refused, Unreachable) as error:
+                failures += 1
+                if not self.retry.allows(failures, error):
+                    raise
+            self.retry.wait(failures, retry_after)
+
+
+def _read(response: Response) -> Any:
+    try:
+        content = json.loads(response.body or b"{}")
+    except ValueError:
+        content = None
+    if response.status >= 300:
+        raise Refused(response.status, content if isinstance(content, dict) else {})
+    if not isinstance(content, dict):
+        # A captive portal answers 200 with its own page: the server never saw the request.
+        raise Unreachable("the answer did not come from a Tilefall server")
+    return content
+
+
+def _retry_after(response: Response) -> float:
+    if response.status < 400:
+        return 0.0
+    seconds = response.headers.get("Retry-After", "")
+    return min(float(seconds), LONGEST_RETRY_AFTER) if seconds.isdecimal() else 0.0

@@ -1,0 +1,205 @@
+"""The answers' shapes. They are the server's JSON as it came, so newer fields pass through."""
+
+from typing import Any, Literal, NotRequired, TypedDict
+
+Grant = dict[str, int]
+"""Amounts by item, or `lives`, or `unlimited_minutes`."""
+Pair = list[list[int]]
+Step = dict[str, Any]
+Status = Literal["playing", "out_of_moves", "won", "lost", "void"]
+
+
+class Objective(TypedDict):
+    type: str
+    target: int
+    done: NotRequired[int]
+
+
+class TutorialStep(TypedDict):
+    text: str
+    cell: list[int] | None
+    direction: str | None
+
+
+class Level(TypedDict):
+    level: int
+    version: str
+    name: str
+    moves: int
+    width: int
+    height: int
+    board: list[str]
+    objectives: list[Objective]
+    star_scores: list[int]
+    time_limit_seconds: int | None
+    tutorial: list[TutorialStep]
+
+
+class Continue(TypedDict):
+    available: bool
+    price: Grant
+
+
+Attempt = TypedDict(
+    "Attempt",
+    {
+        "id": str,
+        "level": int,
+        "level_version": str,
+        "name": str,
+        "seq": int,
+        "status": Status,
+        "board": list[str],
+        "score": int,
+        "stars": int,
+        "moves_left": int,
+        "objectives": list[Objective],
+        "swaps": list[Pair],
+        "hint": Pair | None,
+        "star_scores": list[int],
+        "time_limit_seconds": int | None,
+        "deadline": str | None,
+        "tutorial": list[TutorialStep],
+        "continue": Continue,
+        "started_at": str,
+    },
+)
+
+
+class Turn(TypedDict):
+    attempt: Attempt
+    steps: list[Step]
+
+
+class Lives(TypedDict):
+    count: int
+    max: int
+    next_at: str | None
+    unlimited_until: str | None
+
+
+class Daily(TypedDict):
+    day: int
+    claimable: bool
+    calendar: list[Grant]
+    next_at: str | None
+
+
+class Chest(TypedDict):
+    stars: int
+    reward: Grant
+    opened: NotRequired[bool]
+
+
+class Result(TypedDict):
+    attempt_id: str
+    level: int
+    outcome: str
+    stars: int
+    score: int
+    first_win: bool
+    reward: Grant
+    lives_lost: int
+    unlocked: list[str]
+    chests: list[Chest]
+
+
+class LiveEvent(TypedDict):
+    key: str
+    title: str
+    description: str
+    ends_at: str | None
+
+
+class Gift(TypedDict):
+    key: str
+    title: str
+    message: str
+    grants: Grant
+    ends_at: str | None
+
+
+class Message(TypedDict):
+    id: str
+    text: str
+    grants: Grant
+    at: str
+
+
+class Me(TypedDict):
+    player_id: str
+    name: str | None
+    highest_level: int
+    last_level: int
+    stars: dict[str, int]
+    best_scores: dict[str, int]
+    total_stars: int
+    mechanics: list[str]
+    tutorials_done: list[str]
+    move_counting: str
+    lives: Lives
+    daily: Daily
+    chests: list[Chest]
+    last_result: Result | None
+    events: list[LiveEvent]
+    gifts: list[Gift]
+    messages: list[Message]
+    maintenance: str | None
+    now: str
+
+
+class DailyClaim(TypedDict):
+    day: int
+    reward: Grant
+
+
+class TransferCode(TypedDict):
+    code: str
+    expires_at: str
+
+
+class Offer(TypedDict):
+    id: str
+    title: str
+    kind: str
+    grants: Grant
+    remaining: int | None
+    price: NotRequired[Grant | None]
+    product: NotRequired[str | None]
+    usd_cents: NotRequired[int | None]
+    badge: NotRequired[str | None]
+
+
+class LedgerRow(TypedDict):
+    item: str
+    delta: int
+    balance: int
+    reason: str
+    at: str
+
+
+class Ticket(TypedDict):
+    ticket: str
+    placement: str
+    status: Literal["open", "rewarded", "expired"]
+    expires_at: str
+
+
+class Placement(TypedDict):
+    left_today: int
+    cap: int
+
+
+class Event(TypedDict):
+    id: str
+    name: str
+    at: str
+    props: dict[str, Any]
+
+
+class Receipt(TypedDict):
+    """What became of a batch of events."""
+
+    accepted: int
+    duplicates: int
+    rejected: list[dict[str, Any]]

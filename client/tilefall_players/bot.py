@@ -1,0 +1,108 @@
+"""A simulated player who knows no rules: it picks from the server's `swaps` and `hint`."""
+
+import random
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
+
+from tilefall_client import Attempt, Client, Refused, Turn
+
+OPEN = ("playing", "out_of_moves")
+Watcher = Callable[[Attempt, Turn], None]
+"""Told of each action: the attempt before it, and the answer."""
+
+
+@dataclass
+class Tally:
+    """What one bot's attempts came to."""
+
+    outcomes: Counter[str] = field(default_factory=Counter)
+    moves: int = 0
+    out_of_lives: bool = False
+
+
+class Bot:
+    """`skill` is how often it takes the hint rather than any legal swap."""
+
+    def __init__(
+        self, client: Client, rng: random.Random, skill: float = 0.6, watch: Watcher | None = None
+    ) -> None:
+        self.client = client
+        self.skill = skill
+        self.tally = Tally()
+        self._rng = rng
+        self._watch = watch
+
+    def play(self, attempts: int) -> Tally:
+        """Play that many attempts, or until there is no life to be had."""
+        for _ in range(attempts):
+            if self.play_attempt() is None:
+                break
+        return self.tally
+
+    def play_attempt(self) -> Attempt | None:
+        """Play the furthest level, or an attempt left open, to its end. None without a life."""
+        attempt = self._start()
+        if attempt is None:
+            self.tally.out_of_lives = True
+            return None
+        while attempt["status"] in OPEN:
+            attempt = self.act(attempt)
+        self.tally.outcomes[attempt["status"]] += 1
+        return attempt
+
+    def act(self, attempt: Attempt) -> Attempt:
+        """Take one action on an open attempt."""
+        try:
+            turn = self._swap(attempt) if attempt["status"] == "playing" else self._decide(attempt)
+        except Refused as refusal:
+            if refusal.code not in ("stale_seq", "not_allowed"):
+                raise
+            # The clock, or another device, moved the attempt on.
+            current = self.client.attempt(attempt["id"])
+            if current == attempt:
+                raise
+            return current
+        if self._watch:
+            self._watch(attempt, turn)
+        return turn["attempt"]
+
+    def _swap(self, attempt: Attempt) -> Turn:
+        hint = attempt["hint"] if self._rng.random() < self.skill else None
+        turn = self.client.swap(attempt, *(hint or self._rng.choice(attempt["swaps"])))
+        self.tally.moves += 1
+        return turn
+
+    def _decide(self, attempt: Attempt) -> Turn:
+        """Pay to continue when the goal is close and the gems are there; otherwise give up."""
+        if all(goal.get("done", 0) >= 0.9 * goal["target"] for goal in attempt["objectives"]):
+            try:
+                return self.client.take_continue(attempt, "gems")
+            except Refused as refusal:
+                if refusal.status not in (402, 503):
+                    raise
+        return self.client.quit(attempt)
+
+    def _start(self, *, may_find_life: bool = True) -> Attempt | None:
+        me = self.client.me()
+        try:
+            return self.client.start(min(me["highest_level"], me["last_level"]))
+        except Refused as refusal:
+            if refusal.code == "attempt_open":
+                return self.client.attempt(refusal.problem["attempt_id"])
+            if refusal.code != "no_lives":
+                raise
+        if may_find_life and self._find_life(me["lives"]["next_at"]):
+            return self._start(may_find_life=False)
+        return None
+
+    def _find_life(self, next_life_at: str | None) -> bool:
+        """Buy a refill, or in a sandbox skip ahead to the next life."""
+        try:
+            self.client.order("refill_lives")
+        except Refused:
+            if next_life_at is None or not self.client.health().get("sandbox"):
+                return False
+            self.client.set_clock(datetime.fromisoformat(next_life_at) + timedelta(seconds=5))
+        return True

@@ -1,0 +1,121 @@
+"""Bots as a terminal shows them: one with its board in colour, or a crowd with a progress bar."""
+
+import random
+import threading
+import time
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+
+from rich.console import Console, Group
+from rich.live import Live
+from rich.progress import Progress
+from rich.text import Text
+
+from tilefall_client import Attempt, Board, Cell, Client, HttpTransport, Turn
+from tilefall_players.bot import Bot, Tally
+
+MOST_AT_ONCE = 32
+STEP_SECONDS = 0.12
+TILES = {
+    "R": ("♥", "bright_red"),
+    "O": ("⬢", "dark_orange"),
+    "Y": ("★", "bright_yellow"),
+    "G": ("■", "bright_green"),
+    "B": ("●", "dodger_blue1"),
+    "P": ("▲", "medium_orchid1"),
+}
+OTHERS = {"#": " ", "_": "·", "@": "◎", "X": "▒"}
+
+
+def watch_bot(url: str, attempts: int = 1, *, seed: str | None = None) -> Tally:
+    """Let one new player play while the terminal shows the board."""
+    console = Console(highlight=False)
+    client = Client(url, platform="bot")
+    live = Live(console=console, auto_refresh=False, transient=True)
+
+    def animate(before: Attempt, turn: Turn) -> None:
+        board = Board(before["board"])
+        for step in turn["steps"]:
+            board.apply(step)
+            live.update(drawn(turn["attempt"], board), refresh=True)
+            time.sleep(STEP_SECONDS)
+
+    bot = Bot(client, random.Random(seed), watch=animate if console.is_terminal else None)
+    with live:
+        for _ in range(attempts):
+            if (ended := bot.play_attempt()) is None:
+                break
+            live.update("")
+            console.print(drawn(ended, Board(ended["board"])), verdict(ended), "", sep="\n")
+    me, wallet = client.me(), client.wallet()
+    console.print(
+        f"{summary([bot.tally])} Player {client.player_id} has {me['total_stars']} stars, "
+        f"{me['lives']['count']} lives and {wallet.get('coins', 0):,} coins.",
+        soft_wrap=True,
+    )
+    return bot.tally
+
+
+def run_crowd(url: str, players: int, attempts: int, *, seed: str | None = None) -> list[Tally]:
+    """Let new players of mixed skill play at once, and print what came of it."""
+    transport = HttpTransport(url, connections=MOST_AT_ONCE)
+    stopping = threading.Event()
+    progress = Progress(console=Console(stderr=True), transient=True)
+    bar = progress.add_task("Playing", total=players * attempts)
+
+    def play(number: int) -> Tally:
+        rng = random.Random(None if seed is None else f"{seed}/{number}")
+        bot = Bot(Client(transport, platform="bot"), rng, skill=rng.random())
+        try:
+            for _ in range(attempts):
+                if stopping.is_set() or bot.play_attempt() is None:
+                    break
+                progress.advance(bar)
+        except Exception:
+            stopping.set()
+            raise
+        return bot.tally
+
+    with progress, ThreadPoolExecutor(min(players, MOST_AT_ONCE)) as pool:
+        try:
+            tallies = list(pool.map(play, range(players)))
+        finally:
+            stopping.set()
+    print(f"{players} players: {summary(tallies)}")
+    return tallies
+
+
+def summary(tallies: list[Tally]) -> str:
+    outcomes = sum((tally.outcomes for tally in tallies), Counter[str]())
+    line = f"{outcomes['won']} won, {outcomes['lost']} lost"
+    if outcomes["void"]:
+        line += f", {outcomes['void']} void"
+    line += f", in {sum(tally.moves for tally in tallies):,} moves."
+    if stopped := sum(tally.out_of_lives for tally in tallies):
+        line += f" {stopped} stopped early, out of lives."
+    return line
+
+
+def verdict(attempt: Attempt) -> Text:
+    if attempt["status"] == "won":
+        return Text("Won " + "★" * attempt["stars"], "bold green")
+    return Text(attempt["status"].capitalize(), "bold red")
+
+
+def drawn(attempt: Attempt, board: Board) -> Group:
+    title = Text(f"Level {attempt['level']}: {attempt['name']}", "bold")
+    goals = (f"{g['type']} {g.get('done', 0):,}/{g['target']:,}" for g in attempt["objectives"])
+    facts = f"{attempt['moves_left']} moves left · {attempt['score']:,} points · {', '.join(goals)}"
+    rows = (
+        Text.assemble(*(_glyph(board[x, y]) for x in range(board.width)))
+        for y in range(board.height)
+    )
+    return Group(title, Text(facts), *rows)
+
+
+def _glyph(cell: Cell) -> Text:
+    """Three columns: a chain, the piece's shape, and its stripe, wrap or hits."""
+    kind, mark = cell.piece[0], cell.piece[1:]
+    shape, style = TILES.get(kind) or (OTHERS.get(kind, kind), "bold white")
+    background = (" on grey30", " on steel_blue")[cell.ice > 1] if cell.ice else ""
+    return Text(f"{'&' if cell.chained else ' '}{shape}{mark or ' '}", style + background)
