@@ -1,0 +1,1 @@
+"""The `tilefall` command: the only place that knows every service."""

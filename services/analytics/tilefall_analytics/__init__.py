@@ -1,0 +1,1 @@
+"""Events, their roll-ups and reports."""

@@ -1,0 +1,1 @@
+"""Wallets, the shop, rewarded ads and store purchases."""

@@ -1,0 +1,1 @@
+"""Attempts: every move is resolved here."""

@@ -1,0 +1,1 @@
+"""What all five services need, written once. Not a public API."""

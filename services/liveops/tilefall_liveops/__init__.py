@@ -1,0 +1,1 @@
+"""Content releases, the schedule, experiments and staff."""

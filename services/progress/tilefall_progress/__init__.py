@@ -1,0 +1,1 @@
+"""Identity, lives, stars, unlocks and the daily calendar."""

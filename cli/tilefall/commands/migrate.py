@@ -1,0 +1,15 @@
+import typer
+
+from tilefall.options import Data, ServiceName, Services
+
+app = typer.Typer()
+
+
+@app.command()
+def migrate(services: Services = None, data: Data = None) -> None:
+    """Bring the databases up to date. `serve` and `worker` also do this as they start."""
+    from tilefall.services import opened
+
+    names = [name.value for name in services or ServiceName if name != ServiceName.console]
+    with opened(data, names):
+        print(f"Up to date: {', '.join(names)}")

@@ -1,0 +1,81 @@
+"""A sandbox server as a child process, for the commands that bring their own."""
+
+import http.client
+import socket
+import subprocess
+import time
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from tilefall import processes
+from tilefall.failure import Failure
+from tilefall.services import load_settings
+from tilefall_kit.access.sandbox_token import sandbox_token
+
+START_SECONDS = 90
+
+
+@dataclass(frozen=True)
+class Sandbox:
+    url: str
+    staff_token: str
+    log: Path
+    process: subprocess.Popen[bytes]
+
+    @property
+    def console_link(self) -> str:
+        return console_link(self.url, self.staff_token)
+
+
+def console_link(url: str, staff_token: str) -> str:
+    return f"{url}/console/sandbox-sign-in?token={staff_token}"
+
+
+@contextmanager
+def running_sandbox(
+    data: Path, content: Path | None = None, port: int | None = None
+) -> Iterator[Sandbox]:
+    token = sandbox_token(load_settings(data))
+    port = port or free_port()
+    arguments = ["serve", "--sandbox", "--port", str(port), "--data", str(data)]
+    arguments += ["--content", str(content)] if content else []
+    log = data / "server.log"
+    with log.open("wb") as output:
+        process = processes.start(*arguments, stdout=output, stderr=output)
+    try:
+        sandbox = Sandbox(f"http://127.0.0.1:{port}", token, log, process)
+        _wait_until_ready(sandbox, port)
+        yield sandbox
+    finally:
+        processes.stop(process)
+
+
+def free_port(wanted: int = 0) -> int:
+    """The wanted port if nobody has it, or else any free one."""
+    with socket.socket() as probe:
+        probe.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+        try:
+            probe.bind(("127.0.0.1", wanted))
+        except OSError:
+            probe.bind(("127.0.0.1", 0))
+        return int(probe.getsockname()[1])
+
+
+def _wait_until_ready(sandbox: Sandbox, port: int) -> None:
+    deadline = time.monotonic() + START_SECONDS
+    while sandbox.process.poll() is None:
+        if time.monotonic() > deadline:
+            raise Failure(f"the sandbox did not start in {START_SECONDS} s. See {sandbox.log}.")
+        # Our own server's word comes first: another program may be answering on that port.
+        if sandbox.url in sandbox.log.read_text(errors="replace"):
+            connection = http.client.HTTPConnection("127.0.0.1", port, timeout=2)
+            with closing(connection), suppress(OSError, http.client.HTTPException):
+                connection.request("GET", "/engine/readyz")
+                if connection.getresponse().status == 200:
+                    return
+        time.sleep(0.05)
+    lines = sandbox.log.read_text(errors="replace").splitlines()
+    said = "\n".join(line for line in lines if not line.startswith("{"))
+    raise Failure(said or f"the sandbox stopped as it started. See {sandbox.log}.")

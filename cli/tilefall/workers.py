@@ -1,0 +1,82 @@
+"""The Celery worker and beat."""
+
+import signal
+import sys
+import threading
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from celery.beat import Service as Beat
+from prometheus_client import start_http_server
+
+from tilefall import processes
+from tilefall.failure import Failure
+from tilefall.services import load_service, load_settings
+from tilefall_kit.background import create_celery
+from tilefall_kit.host import Host
+from tilefall_kit.logs import configure_logs, log
+from tilefall_kit.metrics import process_registry
+from tilefall_kit.settings import SERVICES
+from tilefall_kit.waker import Waker
+
+# Jobs mostly wait on other services, and prefork fails on some laptops. Scale with processes.
+THREADS = 16
+
+
+def work(
+    data: Path | None,
+    queues: Sequence[str],
+    with_beat: bool,
+    metrics: tuple[str, int] | None,
+) -> None:
+    processes.follow_parent(signal.SIGKILL)
+    host, celery = _set_up(data)
+    host.migrate(SERVICES)
+    host.wake = Waker(host, celery)
+    host.follow_plan()
+    if metrics:
+        try:
+            start_http_server(metrics[1], metrics[0], process_registry())
+        except OSError as error:
+            raise Failure(f"cannot serve metrics on port {metrics[1]}: {error.strerror}") from None
+    if with_beat:
+        threading.Thread(target=Beat(celery).start, name="beat", daemon=True).start()
+    log.info("worker_started", queues=queues)
+    worker = celery.WorkController(
+        pool_cls="threads",
+        concurrency=THREADS,
+        queues=queues,
+        without_heartbeat=True,
+        without_mingle=True,
+        without_gossip=True,
+    )
+    _exit_on_signals()
+    worker.start()
+
+
+def beat(data: Path | None) -> None:
+    processes.follow_parent()
+    _, celery = _set_up(data)
+    _exit_on_signals()
+    log.info("beat_started")
+    Beat(celery).start()
+
+
+def _set_up(data: Path | None) -> tuple[Host, Any]:
+    settings = load_settings(data)
+    configure_logs(settings.log_level)
+    host = Host(settings, load_service)
+    return host, create_celery(host)
+
+
+def _exit_on_signals() -> None:
+    """Celery takes SystemExit as the word to finish the running tasks and stop."""
+
+    def stop(*_: object) -> None:
+        for each in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(each, signal.SIG_IGN)
+        sys.exit(0)
+
+    for each in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(each, stop)

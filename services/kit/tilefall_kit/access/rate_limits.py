@@ -1,0 +1,80 @@
+"""Rate limits, counted in Redis when there is one. When it is down, requests go through."""
+
+import ipaddress
+import math
+import time
+
+import limits
+
+from tilefall_kit.logs import log
+from tilefall_kit.problems import Problem
+from tilefall_kit.settings import Settings, SetupError
+
+# Each can be set as TILEFALL_RATE_<NAME>, or turned "off".
+DEFAULTS = {
+    "sign_in": "120/minute",  # by address, and a mobile network puts many players behind one
+    "transfer": "10/hour",
+    "events": "120/minute",
+    "purchases": "30/minute",
+    "export": "10/hour",
+}
+REST_SECONDS = 5
+
+
+class RateLimits:
+    def __init__(self, settings: Settings) -> None:
+        self._limits = {name: _limit(settings, name) for name in DEFAULTS}
+        self._proxies = [_network(text) for text in settings.trusted_proxies]
+        self._resting_until = 0.0
+        storage = limits.storage.storage_from_string(
+            settings.broker_url if settings.broker_url.startswith("redis") else "memory://",
+            socket_timeout=0.1,
+            socket_connect_timeout=0.1,
+        )
+        assert isinstance(storage, limits.storage.Storage)
+        self._window = limits.strategies.FixedWindowRateLimiter(storage)
+        self._outages = storage.base_exceptions
+
+    def count(self, name: str, caller: str) -> None:
+        limit = self._limits[name]
+        if limit is None or time.monotonic() < self._resting_until:
+            return
+        try:
+            if self._window.hit(limit, name, caller):
+                return
+            wait = self._window.get_window_stats(limit, name, caller).reset_time - time.time()
+        except self._outages as error:
+            log.warning("rate_limits_off", cause=str(error))
+            self._resting_until = time.monotonic() + REST_SECONDS
+            return
+        detail = f"The limit is {limit}."
+        raise Problem(429, "rate_limited", detail, retry_after=max(1, math.ceil(wait)))
+
+    def client_address(self, peer: str, forwarded_for: str) -> str:
+        """The nearest hop that is not one of our proxies. Beyond it is the client's word."""
+        hops = [hop.strip() for hop in forwarded_for.split(",") if hop.strip()]
+        while hops and self._trusted(peer):
+            peer = hops.pop()
+        return peer[:64]
+
+    def _trusted(self, address: str) -> bool:
+        try:
+            return any(ipaddress.ip_address(address) in network for network in self._proxies)
+        except ValueError:
+            return False
+
+
+def _limit(settings: Settings, name: str) -> limits.RateLimitItem | None:
+    variable = f"TILEFALL_RATE_{name.upper()}"
+    text = settings.env.get(variable) or ("off" if settings.sandbox else DEFAULTS[name])
+    try:
+        return None if text == "off" else limits.parse(text)
+    except ValueError:
+        raise SetupError(f"{variable} must be like 30/minute, or off, not {text!r}") from None
+
+
+def _network(text: str) -> ipaddress.IPv4Network | ipaddress.IPv6Network:
+    try:
+        return ipaddress.ip_network(text, strict=False)
+    except ValueError:
+        raise SetupError(f"TILEFALL_TRUSTED_PROXIES: {text!r} is no address or network") from None

@@ -1,0 +1,96 @@
+"""Celery: each job is a task with no arguments, so the broker holds only wake-up calls."""
+
+import threading
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from celery import Celery
+from sqlalchemy import text
+
+from tilefall_kit import metrics
+from tilefall_kit.host import Host
+from tilefall_kit.jobs import jobs_of
+from tilefall_kit.logs import log
+from tilefall_kit.problems import Problem
+from tilefall_kit.service import Job
+from tilefall_kit.settings import SERVICES, Settings, SetupError
+from tilefall_kit.storage.database import Database
+
+QUEUES = ("quick", "slow")
+STALE_SECONDS = 30
+
+
+def broker_url(settings: Settings) -> str:
+    if settings.broker_url:
+        return settings.broker_url
+    if not settings.embedded:
+        raise SetupError("set TILEFALL_BROKER_URL, such as redis://localhost:6379/0")
+    return f"sqla+sqlite:///{settings.data.resolve() / 'broker.db'}"
+
+
+def connect(settings: Settings) -> Any:
+    celery = Celery("tilefall", broker=broker_url(settings), set_as_current=False)
+    celery.conf.update(
+        task_ignore_result=True,
+        task_publish_retry=False,
+        task_default_queue="quick",
+        broker_connection_retry_on_startup=True,
+        broker_connection_max_retries=None,
+        worker_enable_remote_control=False,
+        worker_hijack_root_logger=False,
+        worker_redirect_stdouts=False,
+        worker_prefetch_multiplier=16,
+        beat_scheduler="celery.beat:Scheduler",  # in memory: there is nothing to remember
+        beat_max_loop_interval=1,
+    )
+    return celery
+
+
+def create_celery(host: Host) -> Any:
+    """An app that knows every service's tasks, and when beat should call them."""
+    celery = connect(host.settings)
+
+    def register(task: str, run: Callable[[], None], job: Job) -> None:
+        def call() -> None:  # Celery reads a task's signature, and cannot read a partial's
+            run()
+
+        celery.task(call, name=task, shared=False, lazy=False, queue=job.queue)
+        if job.every_seconds:
+            # Calls that piled up while the workers were away are dropped, not all run.
+            options = {"queue": job.queue, "expires": max(STALE_SECONDS, job.every_seconds)}
+            entry = {"task": task, "schedule": job.every_seconds, "options": options}
+            celery.conf.beat_schedule[task] = entry
+
+    celery.conf.beat_schedule = {}
+    for name in SERVICES:
+        for job in jobs_of(host.load(name)).values():
+            register(f"{name}.{job.name}", partial(_run, host, name, job, threading.Lock()), job)
+    if not host.settings.broker_url:
+        prune = partial(prune_sql_broker, host.settings)
+        register("broker.prune", prune, Job("prune", lambda _: None, every_seconds=60))
+    return celery
+
+
+def _run(host: Host, service: str, job: Job, running: threading.Lock) -> None:
+    # One at a time in a process: a slow job must not take every thread with copies of itself.
+    if not running.acquire(blocking=False):
+        return
+    try:
+        job.run(host.runtime(service))
+    except Exception as error:
+        metrics.TASK_FAILURES.labels(service, job.name).inc()
+        expected = isinstance(error, Problem) and error.temporary
+        log.error(
+            "job_failed", service=service, job=job.name, cause=str(error), exc_info=not expected
+        )
+    finally:
+        running.release()
+
+
+def prune_sql_broker(settings: Settings) -> None:
+    """Kombu's SQL transport hides delivered rows, but never deletes them."""
+    database = Database(broker_url(settings).removeprefix("sqla+"), pool_size=1)
+    with database.write_once() as db:
+        db.execute(text("DELETE FROM kombu_message WHERE NOT visible"))
+    database.close()

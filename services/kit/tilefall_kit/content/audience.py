@@ -1,0 +1,44 @@
+"""Who is in a segment, and who gets which variant. Pure, so that every process agrees."""
+
+import hashlib
+import re
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+# Conditions by trait, all of which must hold: {"in": [values]}, or {"min": x, "max": y} inclusive.
+Conditions = Mapping[str, Mapping[str, Any]]
+
+
+def matches(conditions: Conditions, traits: Mapping[str, Any]) -> bool:
+    """A trait that is unknown meets no condition. Bounds that are text compare as versions."""
+    return all(_holds(test, traits.get(trait)) for trait, test in conditions.items())
+
+
+def _holds(test: Mapping[str, Any], value: Any) -> bool:
+    if value is None or value not in test.get("in", [value]):
+        return False
+    rank = _rank(value)
+    return bool(_rank(test.get("min", value)) <= rank <= _rank(test.get("max", value)))
+
+
+def _rank(value: Any) -> Any:
+    return version_key(value) if isinstance(value, str) else value
+
+
+def version_key(version: str) -> tuple[int, ...]:
+    """1.10 comes after 1.9, 2 equals 2.0.0, and a suffix such as -beta is ignored."""
+    numbers = re.search(r"[0-9]+(\.[0-9]+)*", version)
+    parts = [int(part) for part in numbers[0].split(".")] if numbers else []
+    while parts and not parts[-1]:
+        parts.pop()
+    return tuple(parts)
+
+
+def draw(salt: str, player_id: str, weights: Sequence[int]) -> int:
+    """An index chosen by weight: the same for a player every time, and unrelated between salts."""
+    digest = hashlib.sha256(f"{salt}\n{player_id}".encode()).digest()
+    ticket = int.from_bytes(digest[:8]) % sum(weights)
+    for index, weight in enumerate(weights):
+        if (ticket := ticket - weight) < 0:
+            return index
+    raise AssertionError("the ticket is below the sum of the weights")

@@ -1,0 +1,112 @@
+"""The entries of a plan, as liveops serves them."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
+
+from tilefall_kit.content.audience import Conditions, draw, version_key
+from tilefall_kit.content.overrides import Override
+from tilefall_kit.jsons import Json
+from tilefall_kit.problems import Problem
+
+WEEK = timedelta(weeks=1)
+
+
+@dataclass(frozen=True)
+class Scheduled:
+    """Overrides for a segment, or for everyone, between two times."""
+
+    key: str
+    title: str
+    starts_at: datetime
+    ends_at: datetime
+    overrides: tuple[Override, ...] = ()
+    description: str = ""
+    segment: str | None = None
+    weekly: bool = False
+    until: datetime | None = None  # when a weekly entry stops coming back
+    priority: int = 0
+
+    @classmethod
+    def from_json(cls, entry: Json) -> "Scheduled":
+        return cls(**_fields_of(cls, entry))
+
+    def running_until(self, now: datetime) -> datetime | None:
+        """The end of the occurrence that `now` is in, or None outside them all."""
+        if now < self.starts_at:
+            return None
+        weeks = (now - self.starts_at) // WEEK if self.weekly else 0
+        end = self.ends_at + weeks * WEEK
+        end = min(end, self.until or end)
+        return end if now < end else None
+
+
+@dataclass(frozen=True)
+class Variant:
+    name: str
+    weight: int
+    overrides: tuple[Override, ...] = ()
+
+
+@dataclass(frozen=True)
+class Experiment:
+    key: str
+    control: str
+    variants: tuple[Variant, ...]
+    segment: str | None = None
+    audience: Conditions = field(default_factory=dict)  # must hold too, at enrolment
+
+    @classmethod
+    def from_json(cls, entry: Json) -> "Experiment":
+        variants = tuple(Variant(**_fields_of(Variant, each)) for each in entry["variants"])
+        return cls(**_fields_of(cls, {**entry, "variants": variants}))
+
+    def variant_for(self, player_id: str) -> Variant:
+        return self.variants[draw(self.key, player_id, [each.weight for each in self.variants])]
+
+
+@dataclass(frozen=True)
+class Gift:
+    key: str
+    title: str
+    grants: Mapping[str, int]
+    message: str = ""
+    segment: str | None = None
+    starts_at: datetime | None = None
+    ends_at: datetime | None = None
+
+    @classmethod
+    def from_json(cls, entry: Json) -> "Gift":
+        return cls(**_fields_of(cls, entry))
+
+
+@dataclass(frozen=True)
+class Controls:
+    min_app_version: str | None = None
+    maintenance: str | None = None
+
+    @classmethod
+    def from_json(cls, entry: Json) -> "Controls":
+        return cls(**_fields_of(cls, entry))
+
+    def require_version(self, app_version: str | None) -> None:
+        """An app that names no version counts as the oldest."""
+        least = self.min_app_version
+        if least and version_key(app_version or "") < version_key(least):
+            detail = f"Update the game to version {least} or later."
+            raise Problem(426, "update_required", detail, min_app_version=least)
+
+    def require_no_maintenance(self) -> None:
+        if self.maintenance:
+            raise Problem(503, "maintenance", self.maintenance, retry_after=60)
+
+
+def _fields_of(cls: type, entry: Json) -> Json:
+    """Keys that this version does not know are skipped, so that liveops can be upgraded first."""
+    known = {key: value for key, value in entry.items() if key in cls.__annotations__}
+    for key in ("starts_at", "ends_at", "until"):
+        if isinstance(known.get(key), str):
+            known[key] = datetime.fromisoformat(known[key])
+    if "overrides" in known:
+        known["overrides"] = tuple(Override(**_fields_of(Override, o)) for o in known["overrides"])
+    return known

@@ -1,0 +1,102 @@
+"""Loads a service's TOML file, and says where it is wrong: file, line, key and cause."""
+
+import re
+import tomllib
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from marshmallow import Schema, ValidationError
+
+from tilefall_kit.shapes import causes
+
+_HEADER = re.compile(r"\s*(\[\[?)([^\[\]]+)\]\]?\s*(#.*)?$")
+_ASSIGNMENT = re.compile(r"""\s*([\w."' -]+?)\s*=""")
+_POSITION = re.compile(r" \(at (?:line (\d+), column \d+|end of document)\)")
+_CURLY_QUOTES = re.compile("[\u201c\u201d\u2018\u2019]")
+
+
+@dataclass(frozen=True)
+class ContentProblem:
+    file: str
+    cause: str
+    line: int | None = None
+    key: str | None = None
+
+    def __str__(self) -> str:
+        place = [self.file, self.line and f"line {self.line}", self.key]
+        return f"{', '.join(part for part in place if part)}: {self.cause}"
+
+
+class ContentError(Exception):
+    def __init__(self, problems: list[ContentProblem]) -> None:
+        super().__init__("\n".join(map(str, problems)))
+        self.problems = problems
+
+
+def load_toml(text: str, file: str, schema: Schema) -> Any:
+    """What the schema makes of the file. Raises ContentError with every problem in it."""
+    try:
+        return schema.load(parse_toml(text, file))
+    except ValidationError as error:
+        found = [problem_at(text, file, path, cause) for path, cause in causes(error.messages)]
+        raise ContentError(sorted(found, key=lambda problem: problem.line or 0)) from None
+
+
+def parse_toml(text: str, file: str) -> dict[str, Any]:
+    try:
+        return tomllib.loads(text.lstrip("\ufeff"))
+    except RecursionError:
+        raise ContentError([ContentProblem(file, "is nested too deeply")]) from None
+    except ValueError as error:
+        position = _POSITION.search(str(error))
+        line = int(position[1]) if position and position[1] else None
+        cause = f"This is not TOML: {_POSITION.sub('', str(error))}."
+        typed = text.split("\n")[line - 1] if line else ""
+        if _CURLY_QUOTES.search(typed):
+            cause += ' Use straight quotes ("), not curly ones.'
+        elif "\xa0" in typed:
+            cause += " Replace the no-break space with a plain one."
+        raise ContentError([ContentProblem(file, cause, line)]) from None
+
+
+def problems_in(
+    files: Mapping[str, str], file: str, parse: Callable[[str, str], object]
+) -> list[ContentProblem]:
+    """For Service.validate: what is wrong with a file that every release must have."""
+    if file not in files:
+        return [ContentProblem(file, "is missing; `tilefall content init` writes an example")]
+    try:
+        parse(files[file], file)
+    except ContentError as error:
+        return error.problems
+    return []
+
+
+def problem_at(text: str, file: str, path: tuple[str, ...], cause: str) -> ContentProblem:
+    """A problem on the line that comes nearest to a key path, such as ("offers", "2", "price")."""
+    line, depth = None, 0
+    for number, keys in _keys_by_line(text):
+        shared = min(len(keys), len(path))
+        if shared > depth and keys[:shared] == path[:shared]:
+            line, depth = number, shared
+    return ContentProblem(file, cause, line, ".".join(path) or None)
+
+
+def _keys_by_line(text: str) -> Iterator[tuple[int, tuple[str, ...]]]:
+    table: tuple[str, ...] = ()
+    seen: Counter[tuple[str, ...]] = Counter()
+    for number, line in enumerate(text.split("\n"), start=1):
+        if header := _HEADER.match(line[:200]):
+            table = name = _split(header[2])
+            if header[1] == "[[":
+                table = (*name, str(seen[name]))
+                seen[name] += 1
+            yield number, table
+        elif assignment := _ASSIGNMENT.match(line[:200]):
+            yield number, table + _split(assignment[1])
+
+
+def _split(dotted: str) -> tuple[str, ...]:
+    return tuple(part.strip(" \t\"'") for part in dotted.split("."))

@@ -1,0 +1,79 @@
+"""Reads a content folder into the files of a release: their text by path."""
+
+import codecs
+from pathlib import Path
+
+from tilefall_kit.content.files import ContentError, ContentProblem
+
+MOST_FILES = 5000
+LARGEST_FILE = 256 * 1024
+LARGEST_RELEASE = 12 * 1024 * 1024
+
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+
+
+def decode_text(data: bytes) -> str:
+    """Text as any editor saves it, with plain line ends. Raises ValueError if it is not text."""
+    try:
+        text = data.decode(_encoding(data))
+    except UnicodeDecodeError:
+        try:
+            text = data.decode("cp1252")  # what Windows calls ANSI
+        except UnicodeDecodeError:
+            raise ValueError("this is not text; save it as UTF-8") from None
+    if "\0" in text:
+        raise ValueError("this is not text; save it as UTF-8")
+    return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _encoding(data: bytes) -> str:
+    for mark, encoding in _MARKS:
+        if data.startswith(mark):
+            return encoding
+    if b"\0" in data[:2]:  # UTF-16 with no mark: the first character is ASCII
+        return "utf-16-le" if data[0] else "utf-16-be"
+    return "utf-8"
+
+
+def content_paths(folder: Path) -> list[Path]:
+    """The TOML files under a folder, without the hidden ones that editors leave."""
+    return sorted(
+        path
+        for pattern in ("*.[tT][oO][mM][lL]", "*/*.[tT][oO][mM][lL]")
+        for path in folder.glob(pattern)
+        if not any(part.startswith((".", "~")) for part in path.relative_to(folder).parts)
+    )
+
+
+def read_folder(folder: Path) -> dict[str, str]:
+    if not folder.is_dir():
+        cause = "there is no such folder; make one with: tilefall content init DIR"
+        raise ContentError([ContentProblem(str(folder), cause)])
+    paths = content_paths(folder)
+    if len(paths) > MOST_FILES:
+        raise ContentError([ContentProblem(str(folder), f"has over {MOST_FILES} files")])
+    files, problems = {}, []
+    for path in paths:
+        name = path.relative_to(folder).with_suffix(".toml").as_posix()
+        try:
+            files[name] = _read(path)
+        except OSError as error:
+            problems.append(ContentProblem(name, f"cannot be read: {error.strerror}"))
+        except ValueError as error:
+            problems.append(ContentProblem(name, str(error)))
+    if sum(map(len, files.values())) > LARGEST_RELEASE:
+        problems.append(ContentProblem(str(folder), f"is over {LARGEST_RELEASE >> 20} MB"))
+    if problems:
+        raise ContentError(problems)
+    return files
+
+
+def _read(path: Path) -> str:
+    if path.stat().st_size > LARGEST_FILE:
+        raise ValueError(f"is over {LARGEST_FILE >> 10} KB")
+    return decode_text(path.read_bytes())

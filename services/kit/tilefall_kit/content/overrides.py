@@ -1,0 +1,65 @@
+"""An override replaces a file of a release, or one value in it."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from tilefall_kit.content.files import ContentError, ContentProblem
+
+
+@dataclass(frozen=True)
+class Override:
+    """Either `text`, or `key` and `value`.
+
+    A key is a dotted path in which numbers index lists, from 0. A value of None removes the key.
+    """
+
+    file: str
+    text: str | None = None
+    key: str | None = None
+    value: Any = None
+
+    def applied_to(self, text: str) -> str:
+        if self.key is None:
+            return self.text or ""
+        import tomlkit  # keeps the file's comments and line numbers; slow to load
+
+        try:
+            document = tomlkit.parse(text)
+            _assign(document, self.key.split("."), self.value)
+            return tomlkit.dumps(document)
+        except (LookupError, TypeError, ValueError, tomlkit.exceptions.TOMLKitError) as error:
+            problem = ContentProblem(self.file, f"cannot be set: {error}", key=self.key)
+            raise ContentError([problem]) from None
+
+
+def patched(files: Mapping[str, str], overrides: Iterable[Override]) -> dict[str, str]:
+    """A whole release with overrides applied in order, as services validate it."""
+    result = dict(files)
+    for override in overrides:
+        if override.file not in result:
+            raise ContentError([ContentProblem(override.file, "is not in the release")])
+        result[override.file] = override.applied_to(result[override.file])
+    return result
+
+
+def _assign(node: Any, path: list[str], value: Any) -> None:
+    first, *rest = path
+    if not isinstance(node, list | dict):
+        raise TypeError(f"what comes before {first} is a value, not a table")
+    index: Any = first
+    if isinstance(node, list):
+        if not first.isdecimal() or int(first) >= len(node):
+            raise IndexError(f"{first} is not a position in a list of {len(node)}")
+        index = int(first)
+    elif first not in node:
+        if value is None:
+            return
+        if rest:
+            node[first] = {}
+    if rest:
+        _assign(node[index], rest, value)
+    elif value is None:
+        del node[index]
+    else:
+        node[index] = value

@@ -1,0 +1,129 @@
+"""The plan, and the pure function from it, a player's claims and the time to their content."""
+
+from collections import defaultdict
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any, TypeVar
+
+from tilefall_kit.content.audience import Conditions
+from tilefall_kit.content.entries import Controls, Experiment, Gift, Scheduled
+from tilefall_kit.content.files import ContentError
+from tilefall_kit.content.overrides import Override
+from tilefall_kit.jsons import Json
+from tilefall_kit.logs import log
+
+MOST_CACHED = 20_000
+
+T = TypeVar("T")
+Parser = Callable[[str, str], T]  # from a file's text and path; raises ContentError
+
+
+@dataclass(frozen=True, eq=False)
+class _Layer:
+    """The overrides that one schedule entry or one variant has for one file."""
+
+    overrides: tuple[Override, ...]
+    scheduled: Scheduled | None = None
+    experiment: str = ""
+    variant: str = ""
+
+
+class Plan:
+    """The live release, and all that changes it for some players or at some times."""
+
+    def __init__(self, document: Json) -> None:
+        self.tag: str = document["tag"]
+        self.release: int = document["release"]["number"]
+        self.files: Mapping[str, str] = document["release"]["files"]
+        self.segments: Mapping[str, Conditions] = document.get("segments", {})
+        self.schedule = sorted(
+            map(Scheduled.from_json, document.get("schedule", ())),
+            key=lambda entry: (entry.priority, entry.starts_at, entry.key),
+        )
+        self.experiments = [Experiment.from_json(e) for e in document.get("experiments", ())]
+        self.gifts = [Gift.from_json(gift) for gift in document.get("gifts", ())]
+        self.controls = Controls.from_json(document.get("controls", {}))
+        self._cache: dict[Any, Any] = {}
+        # Later layers win: the schedule by priority, then start, then key; experiments last.
+        self.layers: dict[str, list[_Layer]] = defaultdict(list)
+        for entry in self.schedule:
+            self._add_layers(entry.overrides, scheduled=entry)
+        for experiment in self.experiments:
+            for variant in experiment.variants:
+                self._add_layers(variant.overrides, experiment=experiment.key, variant=variant.name)
+
+    def content(
+        self, segments: Collection[str], variants: Mapping[str, str], now: datetime
+    ) -> "Content":
+        return Content(self, segments, variants, now)
+
+    def derived(self, derive: Callable[[Mapping[str, str]], T]) -> T:
+        """Something worked out once from the release's files, which no override changes."""
+        if (value := self._cache.get(derive)) is None:
+            value = self._cache[derive] = derive(self.files)
+        return value
+
+    def parsed(self, path: str, parse: Parser[T], layers: tuple[_Layer, ...]) -> T:
+        key = (path, parse, layers)
+        if (value := self._cache.get(key)) is None:
+            if len(self._cache) >= MOST_CACHED:
+                self._cache.clear()
+            value = self._cache[key] = self._parse(path, parse, layers)
+        return value
+
+    def _parse(self, path: str, parse: Parser[T], layers: tuple[_Layer, ...]) -> T:
+        try:
+            text = self.files[path]
+            for layer in layers:
+                for override in layer.overrides:
+                    text = override.applied_to(text)
+            return parse(text, path)
+        except ContentError as error:
+            if not layers:
+                raise
+            # Layers that are each valid may clash. The weakest gives way, and play goes on.
+            log.error("override_skipped", file=path, cause=str(error))
+            return self.parsed(path, parse, layers[1:])
+
+    def _add_layers(self, overrides: tuple[Override, ...], **source: Any) -> None:
+        for file in dict.fromkeys(override.file for override in overrides):
+            own = tuple(override for override in overrides if override.file == file)
+            self.layers[file].append(_Layer(own, **source))
+
+
+@dataclass(frozen=True, slots=True)
+class Content:
+    """One player's view of the plan at one moment."""
+
+    plan: Plan
+    segments: Collection[str]
+    variants: Mapping[str, str]
+    now: datetime
+
+    def read(self, path: str, parse: Parser[T]) -> T:
+        """A file with this player's overrides. The result is shared, so never change it."""
+        layers = tuple(filter(self._applies, self.plan.layers.get(path, ())))
+        return self.plan.parsed(path, parse, layers)
+
+    def in_segment(self, segment: str | None) -> bool:
+        return segment is None or segment in self.segments
+
+    def running(self) -> list[tuple[Scheduled, datetime]]:
+        """The schedule entries that are on for this player, each with its end."""
+        mine = (entry for entry in self.plan.schedule if self.in_segment(entry.segment))
+        return [(entry, end) for entry in mine if (end := entry.running_until(self.now))]
+
+    def gifts(self) -> list[Gift]:
+        return [
+            gift
+            for gift in self.plan.gifts
+            if self.in_segment(gift.segment)
+            and (gift.starts_at is None or gift.starts_at <= self.now)
+            and (gift.ends_at is None or self.now < gift.ends_at)
+        ]
+
+    def _applies(self, layer: _Layer) -> bool:
+        if (entry := layer.scheduled) is None:
+            return self.variants.get(layer.experiment) == layer.variant
+        return self.in_segment(entry.segment) and entry.running_until(self.now) is not None

@@ -1,0 +1,83 @@
+"""The services that live in one process, each set up when it is first needed."""
+
+import threading
+from collections.abc import Callable, Iterable
+
+from flask import Flask
+
+from tilefall_kit.clock import Clock, real_now
+from tilefall_kit.logs import log
+from tilefall_kit.peers import Peers
+from tilefall_kit.problems import Problem
+from tilefall_kit.runtime import Runtime
+from tilefall_kit.service import Service
+from tilefall_kit.settings import Settings
+from tilefall_kit.transports import Network
+from tilefall_kit.web.app import create_app
+
+PLAN_POLL_SECONDS = 2
+
+
+class Host:
+    def __init__(
+        self, settings: Settings, load: Callable[[str], Service], clock: Clock = real_now
+    ) -> None:
+        self.settings = settings
+        self.load = load
+        self.clock = clock
+        self._network = Network(settings, self.app)
+        self.peers = Peers(self._network, settings.service_secrets[0])
+        self.wake: Callable[[str, str], None] = lambda service, job: None
+        self._runtimes: dict[str, Runtime] = {}
+        self._apps: dict[str, Flask] = {}
+        self._setting_up = threading.RLock()
+        self._closed = threading.Event()
+
+    def runtime(self, name: str) -> Runtime:
+        with self._setting_up:
+            if name not in self._runtimes:
+                self._runtimes[name] = Runtime(
+                    self.load(name),
+                    self.settings,
+                    self.peers,
+                    self.clock,
+                    lambda service, job: self.wake(service, job),
+                )
+            return self._runtimes[name]
+
+    def app(self, name: str) -> Flask:
+        with self._setting_up:
+            if name not in self._apps:
+                self._apps[name] = create_app(self.runtime(name))
+            return self._apps[name]
+
+    def migrate(self, names: Iterable[str]) -> None:
+        from tilefall_kit.storage.migrate import migrate  # Alembic is large, and needed only here
+
+        for rt in map(self.runtime, names):
+            migrate(rt.db, rt.service.versions)
+
+    def follow_plan(self) -> None:
+        """Keep every service's copy of the plan fresh, from a thread of its own."""
+        threading.Thread(target=self._poll, name="plan", daemon=True).start()
+
+    def refresh_plans(self) -> None:
+        for rt in list(self._runtimes.values()):
+            if rt.service.validate is not None:
+                try:
+                    rt.plans.refresh()
+                except Problem:
+                    continue  # liveops is down, which Peers has logged; the last plan stands
+                except Exception:
+                    log.exception("plan_not_refreshed", service=rt.name)
+
+    def close(self) -> None:
+        self._closed.set()
+        self._network.close()
+        for rt in self._runtimes.values():
+            rt.db.close()
+
+    def _poll(self) -> None:
+        self.refresh_plans()
+        while not self._closed.wait(PLAN_POLL_SECONDS):
+            self.refresh_plans()

@@ -1,0 +1,1 @@
+"""Facts that travel between services, exactly once in effect."""

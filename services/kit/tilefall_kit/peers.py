@@ -1,0 +1,69 @@
+"""Calls to other services. Never make one inside a transaction."""
+
+import time
+from collections.abc import Mapping
+from typing import Any
+from urllib.parse import urlencode
+
+from tilefall_kit.jsons import Json, dumps
+from tilefall_kit.logs import log, request_id
+from tilefall_kit.problems import Problem, Unavailable
+from tilefall_kit.transports import Call, Reply, Transport
+
+TIMEOUT_SECONDS = 5.0
+SUSPECT_SECONDS = 1.0
+
+
+class Peers:
+    def __init__(self, transport: Transport, service_secret: str) -> None:
+        self.transport = transport
+        self._secret = service_secret
+        self._failed_at: dict[str, float] = {}
+
+    def ask(self, service: str, path: str, body: Json, timeout: float = TIMEOUT_SECONDS) -> Any:
+        """Call an internal route. Its refusal is raised here; anything else is Unavailable."""
+        target = f"/internal/{service}{path}"
+        reply = self.request(service, "POST", target, self._secret, body=body, timeout=timeout)
+        if reply.status < 300:
+            return reply.json()
+        if reply.headers.get("content-type") == "application/problem+json":
+            problem = Problem.from_json(reply.json())
+            if not problem.temporary and problem.code not in ("invalid_token", "no_route"):
+                raise problem
+        raise self._failed(service, f"{target} answered {reply.status}")
+
+    def request(
+        self,
+        service: str,
+        method: str,
+        path: str,
+        token: str,
+        *,
+        query: Mapping[str, Any] | None = None,
+        body: Any = None,
+        headers: Mapping[str, str] | None = None,
+        timeout: float = TIMEOUT_SECONDS,
+    ) -> Reply:
+        """Call any route with any token, and return whatever it answers."""
+        sent = {"Authorization": f"Bearer {token}", "Content-Type": "application/json"}
+        sent |= {"X-Request-Id": request_id.get(), **(headers or {})}
+        target = f"{path}?{urlencode(query, doseq=True)}" if query else path
+        data = b"" if body is None else dumps(body)
+        try:
+            reply = self.transport(Call(service, method, target, sent, data, timeout))
+        except OSError as error:
+            raise self._failed(service, str(error) or "timed out") from None
+        self._failed_at.pop(service, None)
+        return reply
+
+    def suspect(self, service: str) -> bool:
+        """Whether a call failed a moment ago, so that an optional one is not worth the wait."""
+        return time.monotonic() < self._failed_at.get(service, -SUSPECT_SECONDS) + SUSPECT_SECONDS
+
+    def forget(self) -> None:
+        self._failed_at.clear()
+
+    def _failed(self, service: str, cause: str) -> Unavailable:
+        log.warning("peer_unavailable", peer=service, cause=cause)
+        self._failed_at[service] = time.monotonic()
+        return Unavailable(f"The {service} service")

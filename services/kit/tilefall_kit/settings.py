@@ -1,0 +1,113 @@
+"""Settings, read once from TILEFALL_* environment variables."""
+
+import dataclasses
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, TypeVar, get_type_hints
+
+SERVICES = ("engine", "economy", "progress", "analytics", "liveops")
+
+T = TypeVar("T")
+
+
+class SetupError(Exception):
+    """The process cannot start as it is configured. The message is one line for its operator."""
+
+
+@dataclass(frozen=True)
+class Settings:
+    """Each field is the variable of the same name in capitals. See docs/settings.md."""
+
+    data: Path = Path("tilefall-data")
+    content: Path | None = None
+    sandbox: bool = False
+    database_url: str = field(default="", repr=False)
+    database_pool: int = 10
+    broker_url: str = field(default="", repr=False)
+    token_keys: tuple[str, ...] = field(default=(), repr=False)
+    service_secrets: tuple[str, ...] = field(default=(), repr=False)
+    max_requests: int = 64
+    log_level: str = "info"
+    trusted_proxies: tuple[str, ...] = ()
+    env: Mapping[str, str] = field(default_factory=dict, repr=False)
+
+    @classmethod
+    def from_env(cls, env: Mapping[str, str]) -> "Settings":
+        ours = {name: value for name, value in env.items() if name.startswith("TILEFALL_")}
+        return dataclasses.replace(read_settings(cls, ours), env=ours)
+
+    @property
+    def embedded(self) -> bool:
+        return all(self.database_url_of(name).startswith("sqlite") for name in SERVICES)
+
+    def database_url_of(self, service: str) -> str:
+        url = self.env.get(f"TILEFALL_{service.upper()}_DATABASE_URL")
+        if url:
+            return url
+        if not self.database_url:
+            return f"sqlite:///{self.data.resolve() / service}.db"
+        if "{service}" not in self.database_url:
+            raise SetupError(
+                "TILEFALL_DATABASE_URL needs {service} in it, since each service has its own "
+                "database: postgresql://host/tilefall_{service}"
+            )
+        return self.database_url.replace("{service}", service)
+
+    def url_of(self, service: str) -> str | None:
+        """Where another service listens, or None if it is to be called in this process."""
+        return self.env.get(f"TILEFALL_{service.upper()}_URL", "").rstrip("/") or None
+
+
+def threads_for(max_requests: int) -> int:
+    """Enough that some are always free for /internal, so services never wait on each other.
+
+    Public requests take at most `max_requests`. Internal ones wait on another service only to send
+    an awaited message, and the outbox caps those at the same number.
+    """
+    return 2 * max_requests + 16
+
+
+def read_settings(cls: type[T], env: Mapping[str, str]) -> T:
+    """Fill any dataclass of settings from the environment. An empty variable counts as unset."""
+    values = {}
+    for name, kind in get_type_hints(cls).items():
+        variable = f"TILEFALL_{name.upper()}"
+        text = env.get(variable, "").strip()
+        if text and kind in _READERS:
+            read, expected = _READERS[kind]
+            try:
+                values[name] = read(text)
+            except (KeyError, ValueError):
+                raise SetupError(f"{variable} must be {expected}, not {text!r}") from None
+    return cls(**values)
+
+
+def _flag(text: str) -> bool:
+    words = {"1": True, "true": True, "yes": True, "on": True}
+    words |= {"0": False, "false": False, "no": False, "off": False}
+    return words[text.lower()]
+
+
+def _positive(kind: Callable[[str], float]) -> Callable[[str], float]:
+    def read(text: str) -> float:
+        if not 0 < (number := kind(text)) < 2**63:
+            raise ValueError(text)
+        return number
+
+    return read
+
+
+def _list(text: str) -> tuple[str, ...]:
+    return tuple(part.strip() for part in text.split(",") if part.strip())
+
+
+_READERS: dict[Any, tuple[Callable[[str], Any], str]] = {
+    str: (str, "text"),
+    bool: (_flag, "true or false"),
+    int: (_positive(int), "a whole number above 0"),
+    float: (_positive(float), "a number above 0"),
+    Path: (Path, "a path"),
+    Path | None: (Path, "a path"),
+    tuple[str, ...]: (_list, "a list with commas"),
+}

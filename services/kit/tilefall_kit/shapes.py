@@ -1,0 +1,140 @@
+"""Marshmallow schemas and fields that take exactly what they say, for bodies and content alike."""
+
+import difflib
+from collections.abc import Iterator, Mapping
+from datetime import UTC, datetime
+from typing import Any
+
+from marshmallow import Schema, ValidationError, fields, validate
+
+from tilefall_kit.clock import EPOCH, from_ms, to_ms
+
+LARGEST_INTEGER = 2**31 - 1
+LATEST_TIME = datetime(2200, 1, 1, tzinfo=UTC)
+
+
+class Shape(Schema):
+    """Refuses an unknown key, and names the nearest right one."""
+
+    def handle_error(self, error: ValidationError, data: Any, **kwargs: Any) -> None:
+        known = [field.data_key or name for name, field in self.load_fields.items()]
+        for key, causes in error.messages_dict.items():
+            if causes == [self.error_messages["unknown"]]:
+                causes[0] = f"Unknown key. {suggestion(str(key), known)}"
+
+
+def suggestion(word: str, known: list[str]) -> str:
+    if nearest := difflib.get_close_matches(word[:100].lower(), known, n=1):
+        return f"Did you mean {nearest[0]}?"
+    return f"Choose from: {', '.join(known)}." if known else "Nothing belongs here."
+
+
+class Integer(fields.Integer):
+    """A bounded whole number. 3.0 is one, since game engines write it so; 1.5 and true are not."""
+
+    def __init__(self, least: int = 0, most: int = LARGEST_INTEGER, **kwargs: Any) -> None:
+        super().__init__(validate=validate.Range(least, most), **kwargs)
+
+    def _validated(self, value: Any) -> int:
+        if type(value) is int or (type(value) is float and value.is_integer()):
+            return int(value)
+        raise self.make_error("invalid", input=value)
+
+
+class QueryInteger(Integer):
+    """The same in a query string, where everything is text."""
+
+    def _validated(self, value: Any) -> int:
+        return fields.Integer._validated(self, value)
+
+
+class Flag(fields.Boolean):
+    """true or false, and nothing that merely looks like them."""
+
+    def _deserialize(self, value: Any, attr: Any, data: Any, **kwargs: Any) -> bool:
+        if type(value) is not bool:
+            raise self.make_error("invalid", input=value)
+        return value
+
+
+class Text(fields.String):
+    """A bounded string without NUL, which Postgres cannot store."""
+
+    def __init__(self, most: int, least: int = 1, pattern: str = "", **kwargs: Any) -> None:
+        checks: list[Any] = [validate.Length(least, most)]
+        if pattern:
+            checks.append(validate.Regexp(f"^(?:{pattern})$", error=f"Must match {_raw(pattern)}."))
+        super().__init__(validate=checks, **kwargs)
+        self.patterned = bool(pattern)
+
+    def _deserialize(self, value: Any, attr: Any, data: Any, **kwargs: Any) -> str:
+        text = super()._deserialize(value, attr, data, **kwargs)
+        if "\0" in text:
+            raise ValidationError("Must not hold a NUL character.")
+        if self.patterned and text.endswith("\n"):  # which a pattern's $ lets through
+            raise ValidationError("Must not end with a line break.")
+        return text
+
+
+def _raw(text: str) -> str:
+    return text.replace("{", "{{").replace("}", "}}")
+
+
+class Name(Text):
+    """An identifier that a person chooses, safe in a path, a token or a label."""
+
+    def __init__(self, **kwargs: Any) -> None:
+        super().__init__(64, pattern="[a-z0-9][a-z0-9_-]*", **kwargs)
+
+
+class Choice(fields.String):
+    def __init__(self, *choices: str, **kwargs: Any) -> None:
+        super().__init__(validate=validate.OneOf(choices), **kwargs)
+
+
+class Time(fields.AwareDateTime):
+    """RFC 3339 with a zone, from 1970 to 2199, loaded as UTC to the millisecond."""
+
+    def _deserialize(self, value: Any, attr: Any, data: Any, **kwargs: Any) -> datetime:
+        moment = super()._deserialize(value, attr, data, **kwargs)
+        if not EPOCH <= moment < LATEST_TIME:
+            raise ValidationError("Must be between the years 1970 and 2199.")
+        return from_ms(to_ms(moment))
+
+
+class Table(fields.Dict):
+    """A bounded dictionary whose errors point at the entry itself."""
+
+    def __init__(self, keys: Any, values: Any, most: int = 100, **kwargs: Any) -> None:
+        super().__init__(keys=keys, values=values, **kwargs)
+        self.most = most
+
+    def _deserialize(self, value: Any, attr: Any, data: Any, **kwargs: Any) -> dict[Any, Any]:
+        if isinstance(value, Mapping) and len(value) > self.most:
+            raise ValidationError(f"Must have at most {self.most} entries.")
+        try:
+            return super()._deserialize(value, attr, data, **kwargs)  # type: ignore[no-any-return, no-untyped-call]
+        except ValidationError as error:
+            if not isinstance(error.messages, dict):
+                raise
+            entries = error.messages.items()
+            raise ValidationError({k: e.get("key") or e["value"] for k, e in entries}) from None
+
+
+class Amounts(Table):
+    """Positive amounts by name, such as a price or a grant."""
+
+    def __init__(self, **kwargs: Any) -> None:
+        super().__init__(Name(), Integer(1, 1_000_000_000), **kwargs)
+
+
+def causes(messages: Any, path: tuple[str, ...] = ()) -> Iterator[tuple[tuple[str, ...], str]]:
+    """Flatten marshmallow's nested messages into (key path, cause) pairs."""
+    if isinstance(messages, dict):
+        for key, inner in messages.items():
+            yield from causes(inner, path if key == "_schema" else (*path, str(key)[:100]))
+    elif isinstance(messages, list):
+        for inner in messages:
+            yield from causes(inner, path)
+    else:
+        yield path, str(messages)

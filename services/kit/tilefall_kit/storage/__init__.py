@@ -1,0 +1,1 @@
+"""Databases, their transactions and their migrations."""

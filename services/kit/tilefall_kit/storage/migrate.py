@@ -1,0 +1,44 @@
+"""Brings a database up to date. The kit's tables and the service's have an Alembic history each."""
+
+from pathlib import Path
+
+from alembic.config import Config
+from alembic.runtime.environment import EnvironmentContext
+from alembic.script import ScriptDirectory
+from sqlalchemy import Connection, exc
+
+from tilefall_kit.settings import SetupError
+from tilefall_kit.storage.database import Database
+
+KIT_VERSIONS = Path(__file__).parent / "versions"
+ADVISORY_LOCK = 0x54494C45
+
+
+def migrate(database: Database, versions: Path) -> None:
+    """All in one locked transaction, so replicas may start together and a crash leaves no half."""
+    where = database.engine.url.render_as_string()
+    try:
+        with database.write() as connection:
+            if not database.sqlite:
+                connection.exec_driver_sql(f"SELECT pg_advisory_xact_lock({ADVISORY_LOCK})")
+            _upgrade(connection, KIT_VERSIONS, "kit_version", where)
+            _upgrade(connection, versions, "alembic_version", where)
+    except exc.DBAPIError as error:
+        cause = str(error.orig).strip().splitlines()[0]
+        raise SetupError(f"cannot use the database {where}: {cause}") from None
+
+
+def history(versions: Path) -> ScriptDirectory:
+    return ScriptDirectory(versions, version_locations=[versions])
+
+
+def _upgrade(connection: Connection, versions: Path, table: str, where: str) -> None:
+    scripts = history(versions)
+    with EnvironmentContext(
+        Config(), scripts, fn=lambda current, _: scripts._upgrade_revs("head", current)
+    ) as environment:
+        environment.configure(connection, version_table=table)
+        current = environment.get_context().get_current_revision()
+        if current and current not in {script.revision for script in scripts.walk_revisions()}:
+            raise SetupError(f"{where} was written by a newer Tilefall. Upgrade this one.")
+        environment.run_migrations()

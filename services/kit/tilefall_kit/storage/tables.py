@@ -1,0 +1,60 @@
+"""The kit's own tables, which every service's database has."""
+
+from sqlalchemy import Boolean, Column, Index, Integer, Table, Text
+
+from tilefall_kit.storage.columns import Document, Instant, Serial, new_metadata
+
+metadata = new_metadata()
+
+# One row a player. It is also the row that a transaction for that player locks.
+standings = Table(
+    "standings",
+    metadata,
+    Column("player_id", Text, primary_key=True),
+    Column("revision", Integer, nullable=False),
+    Column("generation", Integer, nullable=False),
+    Column("banned", Boolean, nullable=False),
+    Column("deleted", Boolean, nullable=False),
+)
+
+idempotency_keys = Table(
+    "idempotency_keys",
+    metadata,
+    Column("caller", Text, primary_key=True),
+    Column("key", Text, primary_key=True),
+    Column("fingerprint", Text, nullable=False),
+    Column("status", Integer, nullable=False),
+    Column("answer", Document, nullable=False),
+    Column("created_at", Instant, nullable=False, index=True),
+)
+
+outbox = Table(
+    "outbox",
+    metadata,
+    Column("position", Serial, primary_key=True),
+    Column("id", Text, nullable=False, index=True),
+    Column("destination", Text, nullable=False),
+    Column("kind", Text, nullable=False),
+    Column("player_id", Text),
+    Column("at", Instant, nullable=False),
+    Column("body", Document, nullable=False),
+    Column("request_id", Text, nullable=False),
+    Column("created_at", Instant, nullable=False),
+    Column("parked_because", Text),
+    Index("outbox_by_destination", "destination", "position"),
+)
+
+inbox = Table(
+    "inbox",
+    metadata,
+    Column("sender", Text, primary_key=True),
+    Column("id", Text, primary_key=True),
+    Column("received_at", Instant, nullable=False, index=True),
+)
+
+last_plan = Table(
+    "last_plan",
+    metadata,
+    Column("id", Integer, primary_key=True, autoincrement=False),
+    Column("plan", Document, nullable=False),
+)

@@ -1,0 +1,107 @@
+"""Two ways to carry one HTTP request to another service: over a socket, or in this process."""
+
+import io
+import sys
+from collections.abc import Callable, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from typing import Any
+from urllib.parse import unquote
+from wsgiref.types import WSGIApplication
+
+import urllib3
+
+from tilefall_kit.jsons import loads
+from tilefall_kit.settings import Settings
+
+
+@dataclass(frozen=True, slots=True)
+class Call:
+    service: str
+    method: str
+    target: str  # the path and the query, percent-encoded
+    headers: Mapping[str, str]
+    body: bytes
+    timeout: float
+
+
+@dataclass(frozen=True, slots=True)
+class Reply:
+    status: int
+    headers: Mapping[str, str]
+    body: bytes
+
+    def json(self) -> Any:
+        return loads(self.body) if self.body else None
+
+
+# Raises OSError when no answer came.
+Transport = Callable[[Call], Reply]
+
+
+class Network:
+    """Calls a service that has a URL over HTTP, and any other in this process."""
+
+    def __init__(self, settings: Settings, local_app: Callable[[str], WSGIApplication]) -> None:
+        self._settings = settings
+        self._local_app = local_app
+        self._pool = urllib3.PoolManager(maxsize=settings.max_requests, retries=False)
+        # Another thread keeps the deadline and shares no request context. Calls nest three deep.
+        self._threads = ThreadPoolExecutor(4 * settings.max_requests, "internal")
+
+    def __call__(self, call: Call) -> Reply:
+        if url := self._settings.url_of(call.service):
+            return self._over_http(url, call)
+        app = self._local_app(call.service)
+        try:
+            answer = self._threads.submit(call_wsgi, app, call)
+        except RuntimeError as error:
+            raise ConnectionError("this process is stopping") from error
+        return answer.result(call.timeout)
+
+    def close(self) -> None:
+        self._threads.shutdown()
+        self._pool.clear()
+
+    def _over_http(self, url: str, call: Call) -> Reply:
+        try:
+            response = self._pool.request(
+                call.method,
+                url + call.target,
+                body=call.body or None,
+                headers=call.headers,
+                timeout=urllib3.Timeout(total=call.timeout),
+            )
+        except urllib3.exceptions.HTTPError as error:
+            raise ConnectionError(str(error)) from error
+        headers = {name.lower(): value for name, value in response.headers.items()}
+        return Reply(response.status, headers, response.data)
+
+
+def call_wsgi(app: WSGIApplication, call: Call) -> Reply:
+    path, _, query = call.target.partition("?")
+    environ: dict[str, Any] = {
+        "REQUEST_METHOD": call.method,
+        "PATH_INFO": unquote(path, "latin-1"),
+        "QUERY_STRING": query,
+        "CONTENT_LENGTH": str(len(call.body)),
+        "SERVER_NAME": "localhost",
+        "SERVER_PORT": "80",
+        "SERVER_PROTOCOL": "HTTP/1.1",
+        "REMOTE_ADDR": "127.0.0.1",
+        "wsgi.url_scheme": "http",
+        "wsgi.input": io.BytesIO(call.body),
+        "wsgi.errors": sys.stderr,
+    }
+    environ |= {f"HTTP_{k.upper().replace('-', '_')}": v for k, v in call.headers.items()}
+    started: list[Any] = []
+
+    def start_response(status: str, headers: list[tuple[str, str]], *_: Any) -> Any:
+        started[:] = int(status[:3]), {name.lower(): value for name, value in headers}
+
+    chunks = app(environ, start_response)
+    try:
+        body = b"".join(chunks)
+    finally:
+        getattr(chunks, "close", lambda: None)()
+    return Reply(started[0], started[1], body)

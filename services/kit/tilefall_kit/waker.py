@@ -1,0 +1,38 @@
+"""Passes wake-up calls to the broker from a thread, so that no request ever waits on it."""
+
+import threading
+from typing import Any
+
+from tilefall_kit.host import Host
+from tilefall_kit.jobs import jobs_of
+from tilefall_kit.logs import log
+
+
+class Waker:
+    def __init__(self, host: Host, celery: Any = None) -> None:
+        self._host = host
+        self._celery = celery
+        self._wanted: set[tuple[str, str]] = set()  # bounded by the number of jobs
+        self._ready = threading.Event()
+        threading.Thread(target=self._forward, name="waker", daemon=True).start()
+
+    def __call__(self, service: str, job: str) -> None:
+        self._wanted.add((service, job))
+        self._ready.set()
+
+    def _forward(self) -> None:
+        while self._ready.wait():
+            self._ready.clear()
+            while self._wanted:
+                service, job = self._wanted.pop()
+                try:
+                    self._send(service, job)
+                except Exception as error:  # beat calls again once the broker is back
+                    log.warning("wake_up_lost", service=service, job=job, cause=str(error))
+
+    def _send(self, service: str, job: str) -> None:
+        from tilefall_kit import background  # a server that wakes nobody need not load Celery
+
+        self._celery = self._celery or background.connect(self._host.settings)
+        queue = jobs_of(self._host.load(service))[job].queue
+        self._celery.send_task(f"{service}.{job}", queue=queue, expires=background.STALE_SECONDS)

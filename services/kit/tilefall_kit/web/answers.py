@@ -1,0 +1,50 @@
+"""JSON answers, and the problem that each kind of failure becomes."""
+
+from typing import Any
+
+from flask import Response
+from werkzeug.exceptions import HTTPException, MethodNotAllowed
+
+from tilefall_kit.jsons import dumps
+from tilefall_kit.logs import log
+from tilefall_kit.problems import Problem, Unavailable
+from tilefall_kit.storage.database import OUTAGES
+
+
+def json_answer(body: Any, status: int) -> Response:
+    if status < 400:
+        data = b"" if body is None else dumps(body)
+        return Response(data, status, content_type="application/json")
+    response = Response(dumps(body), status, content_type="application/problem+json")
+    if status in (429, 503):
+        response.headers["Retry-After"] = str(body.get("retry_after", 1))
+    elif status == 401:
+        response.headers["WWW-Authenticate"] = "Bearer"
+    return response
+
+
+def problem_answer(error: Exception) -> Response:
+    problem = _as_problem(error)
+    response = json_answer(problem.as_json(), problem.status)
+    if isinstance(error, MethodNotAllowed):
+        response.headers["Allow"] = ", ".join(sorted(error.valid_methods or ()))
+    return response
+
+
+def no_route() -> Problem:
+    return Problem(404, "no_route", "There is no such route. See /<service>/openapi.json.")
+
+
+def _as_problem(error: Exception) -> Problem:
+    if isinstance(error, Problem):
+        return error
+    if isinstance(error, HTTPException):
+        if error.code == 404:
+            return no_route()
+        code = error.name.lower().replace(" ", "_")
+        return Problem(error.code or 400, code, error.description or error.name)
+    if isinstance(error, OUTAGES):
+        log.error("database_unavailable", cause=str(getattr(error, "orig", error)))
+        return Unavailable("The database")
+    log.error("request_failed", exc_info=error)
+    return Problem(500, "internal_error", "Something broke on our side. It has been logged.")

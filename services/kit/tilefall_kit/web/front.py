@@ -1,0 +1,48 @@
+"""What a port serves: several apps by the first part of the path, with a cap on requests."""
+
+import threading
+from collections.abc import Iterable, Mapping
+from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
+
+from flask import Response, redirect
+
+from tilefall_kit import metrics
+from tilefall_kit.problems import Problem
+from tilefall_kit.web.answers import no_route, problem_answer
+
+_ALWAYS_ANSWERED = ("/healthz", "/metrics")
+
+
+class Front:
+    def __init__(
+        self, apps: Mapping[str, WSGIApplication], max_requests: int, *, internal: bool
+    ) -> None:
+        self._apps = apps
+        self._internal = internal
+        self._places = threading.Semaphore(max_requests)
+
+    def __call__(self, environ: WSGIEnvironment, start: StartResponse) -> Iterable[bytes]:
+        path: str = environ["PATH_INFO"]
+        name, _, rest = path[1:].partition("/")
+        if name == "internal" and self._internal:
+            return self._apps.get(rest.partition("/")[0], _nowhere)(environ, start)
+        if not name and "console" in self._apps:
+            return redirect("/console/")(environ, start)
+        app = self._apps.get(name, _nowhere)
+        if app is _nowhere or path.endswith(_ALWAYS_ANSWERED):
+            return app(environ, start)
+        if not self._places.acquire(blocking=False):
+            metrics.REQUESTS.labels(name, "overloaded", "other", 503).inc()
+            return _overloaded()(environ, start)
+        try:
+            return app(environ, start)
+        finally:
+            self._places.release()
+
+
+def _nowhere(environ: WSGIEnvironment, start: StartResponse) -> Iterable[bytes]:
+    return problem_answer(no_route())(environ, start)
+
+
+def _overloaded() -> Response:
+    return problem_answer(Problem(503, "overloaded", "The server is busy. Try again shortly."))

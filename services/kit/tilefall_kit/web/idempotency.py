@@ -1,0 +1,85 @@
+"""Idempotency keys. The answer is stored by the transaction that does the work.
+
+So there is no "in progress" state to recover after a crash. Copies of a request may run at once:
+the first to store an answer wins, and each other one rolls back and repeats that answer.
+"""
+
+import hashlib
+from collections.abc import Callable
+from typing import Any
+
+from sqlalchemy import Connection, bindparam, select
+
+from tilefall_kit.jsons import Json, canonical
+from tilefall_kit.problems import Problem
+from tilefall_kit.runtime import Runtime
+from tilefall_kit.storage.tables import idempotency_keys as keys
+from tilefall_kit.storage.transaction import Transaction
+
+LONGEST_KEY = 255
+
+_RECALL = select(keys.c.fingerprint, keys.c.status, keys.c.answer).where(
+    keys.c.caller == bindparam("caller"), keys.c.key == bindparam("key")
+)
+
+
+class _AlreadyAnswered(Exception):
+    pass
+
+
+class Key:
+    def __init__(self, rt: Runtime, caller: str, header: str, request: Any, status: int) -> None:
+        key = header.strip()
+        if len(key) >= 2 and key[0] == key[-1] == '"':
+            key = key[1:-1]
+        if not 1 <= len(key) <= LONGEST_KEY or "\0" in key:
+            detail = f"Send an Idempotency-Key header of 1 to {LONGEST_KEY} characters."
+            raise Problem(400, "idempotency_key_required", detail)
+        self._rt = rt
+        self._identity = {"caller": caller, "key": key}
+        self._fingerprint = hashlib.sha256(canonical(request)).hexdigest()[:32]
+        self._status = status
+        self._remembered = False
+
+    def remember(self, tx: Transaction, answer: Json, status: int | None = None) -> Json:
+        """Call this last in the transaction that does the work, and return what it returns."""
+        self._status = status or self._status
+        if not self._store(tx.connection, self._status, answer):
+            raise _AlreadyAnswered
+        self._remembered = True
+        return answer
+
+    def answer_once(self, work: Callable[[], Json]) -> tuple[Json, int]:
+        if first := self._recall():
+            return first
+        try:
+            answer = work()
+            assert self._remembered, "a view that takes a key must call key.remember"
+            return answer, self._status
+        except Problem as refusal:
+            # These say nothing about the request itself, so a later try starts afresh.
+            if refusal.temporary or refusal.status in (401, 426):
+                raise
+            with self._rt.db.write_once() as db:
+                self._store(db, refusal.status, refusal.as_json())
+        except _AlreadyAnswered:
+            pass
+        first = self._recall()
+        assert first is not None
+        return first
+
+    def _store(self, connection: Connection, status: int, answer: Json) -> bool:
+        row = {"fingerprint": self._fingerprint, "status": status, "answer": answer}
+        store = self._rt.db.insert(keys).on_conflict_do_nothing().returning(keys.c.status)
+        values = {**self._identity, **row, "created_at": self._rt.now()}
+        return bool(connection.execute(store, values).all())
+
+    def _recall(self) -> tuple[Json, int] | None:
+        with self._rt.db.read() as db:
+            row = db.execute(_RECALL, self._identity).first()
+        if row is None:
+            return None
+        if row.fingerprint != self._fingerprint:
+            detail = "This Idempotency-Key was used for another request. Make a new one."
+            raise Problem(422, "idempotency_key_reused", detail)
+        return row.answer, row.status

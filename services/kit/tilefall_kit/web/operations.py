@@ -1,0 +1,90 @@
+"""Health, metrics and the OpenAPI document."""
+
+from collections.abc import Iterator
+
+from flask import Response, current_app
+from marshmallow import Schema, fields
+from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
+from sqlalchemy import QueuePool, case, func, select
+
+from tilefall_kit import metrics
+from tilefall_kit.jsons import Json
+from tilefall_kit.metrics import Reading
+from tilefall_kit.runtime import Runtime
+from tilefall_kit.settings import SERVICES
+from tilefall_kit.storage.database import OUTAGES
+from tilefall_kit.storage.tables import outbox
+from tilefall_kit.web.endpoint import Endpoint
+from tilefall_kit.web.routes import Routes
+
+routes = Routes("Operations")
+
+
+class Health(Schema):
+    status = fields.String(required=True)
+    service = fields.String(required=True)
+    sandbox = fields.Boolean(required=True)
+
+
+@routes.anyone("GET /healthz", answer=Health)
+def healthz(rt: Runtime) -> Json:
+    """The process is alive."""
+    return {"status": "ok", "service": rt.name, "sandbox": rt.settings.sandbox}
+
+
+@routes.anyone("GET /readyz", answer=Health)
+def readyz(rt: Runtime) -> Json:
+    """The service has its database and its content, whatever the other services are doing."""
+    with rt.db.read() as db:
+        db.execute(select(outbox.c.position).limit(1)).all()
+    if rt.service.validate:
+        rt.plans.current()
+    return healthz(rt)
+
+
+@routes.anyone("GET /metrics", media_types=("text/plain",))
+def scrape(rt: Runtime) -> Response:
+    """Prometheus metrics. Not public behind nginx."""
+    readings = list(_pool_readings(rt))
+    try:
+        readings += [*_outbox_readings(rt), *rt.service.readings(rt)]
+        up = 1
+    except OUTAGES:
+        up = 0
+    readings.append(Reading("tilefall_database_up", "Whether the database answers", up))
+    return Response(metrics.render(rt.name, readings), content_type=CONTENT_TYPE_PLAIN_0_0_4)
+
+
+@routes.anyone("GET /openapi.json", media_types=("application/json",))
+def openapi(rt: Runtime) -> Json:
+    """This document."""
+    return rt.part(_describe)
+
+
+def _describe(rt: Runtime) -> Json:
+    from tilefall_kit.web.openapi import document  # apispec is needed for nothing else
+
+    views = current_app.view_functions.values()
+    return document(rt.service, [view.route for view in views if isinstance(view, Endpoint)])
+
+
+def _pool_readings(rt: Runtime) -> Iterator[Reading]:
+    pool = rt.db.engine.pool
+    assert isinstance(pool, QueuePool)
+    yield Reading("tilefall_database_pool_size", "Connections that a process may open", pool.size())
+    yield Reading("tilefall_database_pool_in_use", "Connections in use", pool.checkedout())
+
+
+def _outbox_readings(rt: Runtime) -> Iterator[Reading]:
+    parked = outbox.c.parked_because
+    oldest = func.min(case((parked.is_(None), outbox.c.created_at)))
+    totals = select(outbox.c.destination, func.count(), func.count(parked), oldest)
+    with rt.db.read() as db:
+        found = {row[0]: row[1:] for row in db.execute(totals.group_by(outbox.c.destination))}
+    for destination in SERVICES:
+        count, parked_count, since = found.get(destination, (0, 0, None))
+        age = max(0, (rt.now() - since).total_seconds()) if since else 0
+        to = {"destination": destination}
+        yield Reading("tilefall_outbox_waiting", "Messages to deliver", count - parked_count, to)
+        yield Reading("tilefall_outbox_age_seconds", "Age of the oldest waiting message", age, to)
+        yield Reading("tilefall_outbox_parked", "Messages that were rejected", parked_count, to)

@@ -1,0 +1,42 @@
+"""Lists that take `limit` and `cursor`, paged by an indexed whole-number column."""
+
+from collections.abc import Callable
+from functools import cache
+from typing import Any
+
+from marshmallow import Schema, fields
+from sqlalchemy import BigInteger, ColumnElement, Connection, Row, Select, literal
+
+from tilefall_kit.jsons import Json
+from tilefall_kit.shapes import QueryInteger, Shape
+
+
+class PageQuery(Shape):
+    limit = QueryInteger(1, 200, load_default=50)
+    cursor = QueryInteger(0, 2**63 - 1, metadata={"description": "A page's next_cursor"})
+
+
+@cache
+def page_of(item: type[Schema]) -> type[Schema]:
+    items = fields.List(fields.Nested(item), required=True)
+    next_cursor = fields.String(required=True, allow_none=True)
+    return type(f"{item.__name__}Page", (Schema,), {"items": items, "next_cursor": next_cursor})
+
+
+def page(
+    db: Connection,
+    rows: Select[Any],
+    position: ColumnElement[int],
+    query: Json,
+    show: Callable[[Row[Any]], Json] = lambda row: row._asdict(),
+) -> Json:
+    """Newest first. `rows` must select the `position` column."""
+    if "cursor" in query:
+        rows = rows.where(position < literal(query["cursor"], BigInteger))
+    found = db.execute(rows.order_by(position.desc()).limit(query["limit"] + 1)).all()
+    shown = found[: query["limit"]]
+    more = len(found) > len(shown)
+    return {
+        "items": [show(row) for row in shown],
+        "next_cursor": str(shown[-1]._mapping[position]) if more else None,
+    }

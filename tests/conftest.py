@@ -1,0 +1,28 @@
+"""Fixtures for the whole suite. See docs/development.md."""
+
+import os
+
+import pytest
+from hypothesis import settings
+
+pytest_plugins = ["tests.harness.fixtures"]
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--no-skips", action="store_true", help="Fail if any test is skipped")
+
+
+def pytest_configure():
+    # A developer's own settings must not send the tests to a real database.
+    for name in [name for name in os.environ if name.startswith("TILEFALL_")]:
+        del os.environ[name]
+
+
+def pytest_sessionfinish(session):
+    reporter = session.config.pluginmanager.get_plugin("terminalreporter")
+    if session.config.getoption("--no-skips") and reporter and reporter.stats.get("skipped"):
+        reporter.write_line("\nTests were skipped, which --no-skips forbids.", red=True)
+        session.exitstatus = pytest.ExitCode.TESTS_FAILED
