@@ -1,14 +1,32 @@
 """The engine service, as the kit runs it."""
 
+from collections.abc import Mapping
 from pathlib import Path
 
+from tilefall_engine.attempts import api as attempts_api
+from tilefall_engine.attempts import content, facts, history
+from tilefall_engine.attempts import tasks as attempts_tasks
+from tilefall_engine.levels import api as levels_api
+from tilefall_engine.levels.content import level_problems
 from tilefall_engine.metadata import metadata
+from tilefall_engine.playtests import api as playtests_api
+from tilefall_engine.playtests import tasks as playtests_tasks
+from tilefall_kit.content.files import ContentProblem, problems_in
 from tilefall_kit.service import Service
+
+
+def validate(files: Mapping[str, str]) -> list[ContentProblem]:
+    return [*problems_in(files, content.FILE, content.read_terms), *level_problems(files)]
+
 
 SERVICE = Service(
     name="engine",
     summary="Attempts: every move is resolved here.",
     metadata=metadata,
     versions=Path(__file__).parent / "versions",
-    routes=[],
+    routes=[levels_api.routes, attempts_api.routes, playtests_api.routes],
+    jobs=[*attempts_tasks.JOBS, *playtests_tasks.JOBS],
+    validate=validate,
+    export=history.export,
+    facts=facts.facts,
 )

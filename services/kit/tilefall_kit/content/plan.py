@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, TypeVar
 
+from tilefall_kit.clock import EPOCH, MILLISECOND
 from tilefall_kit.content.audience import Conditions
 from tilefall_kit.content.entries import Controls, Experiment, Gift, Scheduled
 from tilefall_kit.content.files import ContentError
@@ -57,6 +58,10 @@ class Plan:
         self, segments: Collection[str], variants: Mapping[str, str], now: datetime
     ) -> "Content":
         return Content(self, segments, variants, now)
+
+    def released(self) -> "Content":
+        """The live release with no override: no segment, no variant, and before any schedule."""
+        return Content(self, (), {}, EPOCH - MILLISECOND)
 
     def derived(self, derive: Callable[[Mapping[str, str]], T]) -> T:
         """Something worked out once from the release's files, which no override changes."""

@@ -1,0 +1,1 @@
+"""A player's tries at levels, and every action in them."""

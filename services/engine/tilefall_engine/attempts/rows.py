@@ -1,0 +1,81 @@
+"""Reads and writes attempts. Every write compares the row's version and raises it."""
+
+from datetime import datetime
+from typing import Any
+
+from sqlalchemy import Connection, Text, bindparam, select, update
+
+from tilefall_engine.attempts.rules import Attempt, patience
+from tilefall_engine.attempts.tables import attempts, kept_seeds
+from tilefall_kit.jsons import Json, dumps, loads
+from tilefall_kit.problems import not_found
+from tilefall_kit.runtime import Runtime
+from tilefall_rules import Game
+
+ATTEMPTS = select(*(attempts.c[name] for name in Attempt._fields))
+
+_BY_ID = ATTEMPTS.where(attempts.c.id == bindparam("id"))
+_LAST = (
+    ATTEMPTS.where(attempts.c.player_id == bindparam("player_id"))
+    .order_by(attempts.c.n.desc())
+    .limit(1)
+)
+_LOG = select(attempts.c.log).where(attempts.c.position == bindparam("row"))
+_KEPT_SEED = select(kept_seeds.c.seed).where(
+    kept_seeds.c.player_id == bindparam("player_id"), kept_seeds.c.level == bindparam("level")
+)
+_WRITE = (
+    update(attempts)
+    .where(attempts.c.position == bindparam("row"), attempts.c.version == bindparam("seen"))
+    .values(version=attempts.c.version + 1, log=attempts.c.log + bindparam("lines", type_=Text))
+)
+
+
+class Overtaken(Exception):
+    """Another request changed the attempt first. Read it again and decide afresh."""
+
+
+def read(rt: Runtime, id: str, player_id: str | None = None) -> Attempt:
+    with rt.db.read() as db:
+        row = db.execute(_BY_ID, {"id": id}).first()
+    attempt = None if row is None else Attempt._make(row)
+    if attempt is None or player_id not in (None, attempt.player_id):
+        raise not_found("attempt")
+    return attempt
+
+
+def last_of(db: Connection, player_id: str) -> Attempt | None:
+    row = db.execute(_LAST, {"player_id": player_id}).first()
+    return None if row is None else Attempt._make(row)
+
+
+def log_of(db: Connection, attempt: Attempt) -> list[Json]:
+    return entries_in(db.execute(_LOG, {"row": attempt.position}).scalar_one())
+
+
+def entries_in(log: str) -> list[Json]:
+    return [loads(line) for line in log.splitlines()]
+
+
+def kept_seed(db: Connection, player_id: str, level: int) -> str | None:
+    seed: str | None = db.scalar(_KEPT_SEED, {"player_id": player_id, "level": level})
+    return seed
+
+
+def write(db: Connection, attempt: Attempt, entries: list[Json], **columns: Any) -> None:
+    lines = "".join(f"{dumps(entry).decode()}\n" for entry in entries)
+    given = {"row": attempt.position, "seen": attempt.version, "lines": lines, **columns}
+    if not db.execute(_WRITE, given).rowcount:
+        raise Overtaken
+
+
+def columns_of(game: Game, terms: Json, now: datetime, real_now: datetime) -> Json:
+    """What every action changes."""
+    wait = patience(terms)
+    return {
+        "snapshot": game.snapshot(),
+        "seq": game.seq,
+        "status": game.status,
+        "abandon_at": now + wait,
+        "sweep_at": real_now + wait,
+    }

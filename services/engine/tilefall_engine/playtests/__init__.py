@@ -1,0 +1,1 @@
+"""Bots' win rates, measured in the background for staff."""

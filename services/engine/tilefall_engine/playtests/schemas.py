@@ -1,0 +1,43 @@
+from typing import Any
+
+from marshmallow import Schema, ValidationError, fields, validate, validates_schema
+
+from tilefall_kit.content.folder import LARGEST_FILE
+from tilefall_kit.jsons import Json
+from tilefall_kit.shapes import Choice, Integer, Shape, Text
+from tilefall_rules import BOTS
+
+
+class Subject(Shape):
+    level = Integer(1, metadata={"description": "A level of the live release"})
+    text = Text(LARGEST_FILE, metadata={"description": "Or any level's text"})
+
+    @validates_schema
+    def one_of_the_two(self, given: Json, **_: Any) -> None:
+        if len(given) != 1:
+            raise ValidationError("Give either level or text.")
+
+
+class NewPlaytests(Shape):
+    levels = fields.List(fields.Nested(Subject), validate=validate.Length(1, 200), required=True)
+    bot = Choice(*BOTS, load_default="casual")
+    runs = Integer(1, 5000, load_default=1000)
+
+
+class LevelProblem(Schema):
+    file = fields.String(required=True)
+    line = fields.Integer(required=True, allow_none=True)
+    key = fields.String(required=True, allow_none=True)
+    cause = fields.String(required=True)
+
+
+class Playtest(Schema):
+    id = fields.String(required=True, allow_none=True)
+    status = Choice("queued", "done", "invalid", required=True)
+    level_version = fields.String(required=True, allow_none=True)
+    report = fields.Dict(required=True, allow_none=True)
+    problems = fields.List(fields.Nested(LevelProblem), required=True)
+
+
+class Playtests(Schema):
+    items = fields.List(fields.Nested(Playtest), required=True)

@@ -1,0 +1,16 @@
+from sqlalchemy import Column, Integer, Table, Text
+
+from tilefall_engine.metadata import metadata
+from tilefall_kit.storage.columns import Document, Instant
+
+playtests = Table(
+    "playtests",
+    metadata,
+    Column("id", Text, primary_key=True),  # a hash of all that the report depends on
+    Column("level_text", Text, nullable=False),
+    Column("bot", Text, nullable=False),
+    Column("runs", Integer, nullable=False),
+    Column("asked_at", Instant, nullable=False),
+    Column("due_at", Instant, index=True),  # later while a worker has it; null once it is done
+    Column("report", Document),
+)
