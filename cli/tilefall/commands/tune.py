@@ -1,0 +1,61 @@
+"""tilefall tune"""
+
+import json
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from tilefall.failure import Failure
+from tilefall.playtesting import options
+
+app = typer.Typer()
+
+
+def _read_share(text: str) -> float:
+    try:
+        number = float(text.strip().removesuffix("%").replace(",", "."))
+    except ValueError:
+        number = 0
+    share = number / 100 if text.strip().endswith("%") else number
+    if not 0 < share <= 1:
+        raise typer.BadParameter("give a share above 0 and up to 1, such as 0.6 or 60%")
+    return share
+
+
+@app.command()
+def tune(
+    level: Annotated[Path, typer.Argument(metavar="LEVEL", help="A level file.")],
+    win_rate: Annotated[
+        float, typer.Option(parser=_read_share, metavar="P", help="The target: 0.6 or 60%.")
+    ],
+    bot: options.Bot = options.BotName.casual,
+    write: Annotated[bool, typer.Option("--write", help="Save the result in the file.")] = False,
+    runs: options.Runs = 4000,
+    seed: options.Seed = "0",
+    jobs: options.Jobs = None,
+    as_json: options.AsJson = False,
+) -> None:
+    """Find the move limit that gives a win rate, and star scores to match."""
+    from tilefall.playtesting import tuning
+    from tilefall.playtesting.files import read_level, write_tuning
+    from tilefall.playtesting.progress import Progress
+    from tilefall.playtesting.runner import Runner, usable_cores
+
+    file = read_level(level)
+    progress = Progress()
+    try:
+        with Runner(jobs or usable_cores(), progress.advance) as runner:
+            found = tuning.tune(runner, file.level, win_rate, bot.value, runs, seed)
+    except tuning.OutOfReach as nearest:
+        raise Failure(f"{level}: {nearest}") from None
+    finally:
+        progress.clear()
+
+    if write:
+        write_tuning(file, found.moves, found.star_scores)
+    if as_json:
+        print(json.dumps({"level": str(level), **found.as_json(), "written": write}))
+    else:
+        print(found.explain(file.level))
+        print(f"Saved in {level}." if write else "Add --write to save this in the file.")

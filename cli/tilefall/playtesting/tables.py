@@ -1,0 +1,69 @@
+"""Playtest results for the terminal."""
+
+from rich import box
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from tilefall.playtesting.wording import (
+    OVERVIEW_HEADINGS,
+    Result,
+    facts,
+    overview_row,
+    percent,
+    title,
+)
+
+_BAR_WIDTH = 40
+_MOST_BARS = 24
+_PIPED_WIDTH = 140
+
+
+def print_results(results: list[Result]) -> None:
+    # Names are the designer's text, so nothing here is read as Rich's markup.
+    console = Console(markup=False, emoji=False, highlight=False)
+    if not console.is_terminal:
+        console.width = _PIPED_WIDTH
+    played = f"{results[0]['runs']:,} attempts by the {results[0]['bot']} bot"
+    if len(results) == 1:
+        console.print(Text.assemble((title(results[0]), "bold"), f": {played}\n"))
+        console.print(_facts(results[0]))
+        console.print("\nWin rate by move limit")
+        console.print(_curve(results[0]))
+    else:
+        console.print(_overview(results))
+        console.print(f"Each level: {played}. Near misses and +5 saves are shares of the losses.")
+
+
+def _overview(results: list[Result]) -> Table:
+    table = Table(box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True)
+    for heading in OVERVIEW_HEADINGS:
+        is_text = heading in ("Level", "Fails on")
+        table.add_column(heading.replace(" ", "\n", 1), justify="left" if is_text else "right")
+    rows = [overview_row(result) for result in results]
+    for index, column in enumerate(table.columns[1:], 1):
+        column.min_width = max(len(row[index]) for row in rows)
+    for row in rows:
+        table.add_row(*row)
+    return table
+
+
+def _facts(result: Result) -> Table:
+    table = Table.grid(padding=(0, 2))
+    for label, value in facts(result):
+        table.add_row(Text(label, "dim"), value)
+    return table
+
+
+def _curve(result: Result) -> Table:
+    """The limits nearest to the level's own."""
+    rates = {int(limit): rate for limit, rate in result["win_rate_by_moves"].items()}
+    nearest = sorted(rates, key=lambda limit: abs(limit - result["moves"]))[:_MOST_BARS]
+    table = Table.grid(padding=(0, 1))
+    for _ in range(2):
+        table.add_column(justify="right")
+    for limit in sorted(nearest):
+        is_own = limit == result["moves"]
+        bar = "█" * round(rates[limit] * _BAR_WIDTH) + (" ← this level" if is_own else "")
+        table.add_row(str(limit), percent(rates[limit], 1), bar, style="bold" if is_own else "")
+    return table

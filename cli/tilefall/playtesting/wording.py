@@ -1,0 +1,73 @@
+"""A playtest's figures in words, the same in the terminal and in the HTML report."""
+
+from pathlib import Path
+from typing import Any, TypeAlias
+
+Result: TypeAlias = dict[str, Any]  # one line of `playtest --json`
+
+OVERVIEW_HEADINGS = (
+    *("Level", "Moves", "Win rate", "95% interval", "Attempts a win", "Near misses"),
+    *("+5 saves", "Stars 1/2/3", "Shuffles", "Fails on"),
+)
+
+
+def percent(share: float | None, digits: int = 0) -> str:
+    return "-" if share is None else f"{share:.{digits}%}"
+
+
+def title(result: Result) -> str:
+    return " ".join(f"{Path(result['level']).stem} {result['name']}".split())
+
+
+def overview_row(result: Result) -> tuple[str, ...]:
+    return (
+        title(result),
+        str(result["moves"]),
+        percent(result["win_rate"], 1),
+        _interval(result),
+        _attempts(result),
+        percent(result["near_miss_rate"]),
+        percent(result["rescue_rate"]),
+        "/".join(percent(share).rstrip("%") for share in result["stars"].values()),
+        f"{result['shuffles_per_attempt']:.2f}",
+        result["hardest_objective"] or "-",
+    )
+
+
+def facts(result: Result) -> list[tuple[str, str]]:
+    """Every figure that has something to say about this level, as a label and a value."""
+    rate = percent(result["win_rate"], 1)
+    lines = [
+        ("Win rate", f"{rate} with {result['moves']} moves (95% interval {_interval(result)})"),
+        ("Attempts a win", _attempts(result)),
+    ]
+    if result["wins"]:
+        stars = ", ".join(f"{n}★ {percent(share)}" for n, share in result["stars"].items())
+        lines += [("Stars", stars), ("Winning scores", _spread(result["winning_scores"]))]
+    if result["losses"]:
+        unmet = sorted(result["unmet_objectives"].items(), key=lambda pair: -pair[1])
+        lines += [
+            ("Losing scores", _spread(result["losing_scores"])),
+            ("Near misses", f"{percent(result['near_miss_rate'])} of losses"),
+            ("+5 moves saves", f"{percent(result['rescue_rate'])} of losses"),
+            ("Unmet in losses", ", ".join(f"{kind} {percent(share)}" for kind, share in unmet)),
+        ]
+    if result["timeouts"]:
+        lines.append(("Out of time", f"{percent(result['timeouts'] / result['runs'])} of attempts"))
+    if result["voids"]:
+        lines.append(("Void", f"{result['voids']:,} attempts had no playable board left"))
+    return [*lines, ("Shuffles", f"{result['shuffles_per_attempt']:.2f} an attempt")]
+
+
+def _interval(result: Result) -> str:
+    low, high = result["win_rate_interval"]
+    return f"{100 * low:.1f}–{high:.1%}"
+
+
+def _attempts(result: Result) -> str:
+    attempts = result["attempts_per_success"]
+    return "never won" if attempts is None else f"{attempts:.1f}"
+
+
+def _spread(scores: dict[str, int]) -> str:
+    return f"median {scores['p50']:,}; 8 in 10 between {scores['p10']:,} and {scores['p90']:,}"

@@ -1,0 +1,108 @@
+"""Simulated players. A bot is handed the visible board and has dice of its own.
+
+No bot looks at the moves left, so one long attempt also shows what every shorter limit would give.
+"""
+
+from typing import Final, final
+
+from mypy_extensions import i64
+
+from tilefall_rules.appraisal import (
+    combo_rank,
+    preview,
+    progress_at,
+    progress_of,
+    special_rank,
+    take_back,
+)
+from tilefall_rules.board import Board
+from tilefall_rules.clearing import Clearing
+from tilefall_rules.dice import seeded
+from tilefall_rules.game import Game
+from tilefall_rules.grid import DOWN, RIGHT, SmallSet, y_of
+from tilefall_rules.pieces import BLOCKER, BOMB, CHAIN, SPECIALS
+from tilefall_rules.play import PLAYING
+from tilefall_rules.steps import Json
+from tilefall_rules.swaps import points_of, second_cell
+from tilefall_rules.terms import SCORE_GOAL
+
+BOTS: Final = ("random", "casual", "skilled")
+_RANDOM: Final = 0
+_CASUAL: Final = 1
+_PACES_MS: Final = (2000, 3500, 2500)
+
+_NOTICES_PERCENT: Final = 30
+_NOTICES_COMBO_PERCENT: Final = 80
+
+
+@final
+class Bot:
+    def __init__(self, name: str, seed: str) -> None:
+        if name not in BOTS:
+            raise ValueError(f"bot must be one of {', '.join(BOTS)}")
+        self.name = name
+        self._kind: i64 = BOTS.index(name)
+        self.pace_ms: i64 = _PACES_MS[self._kind]
+        self._dice = seeded(f"bot {seed}")
+
+    def choose(self, game: Game) -> Json:
+        """A legal swap, as an action for `game.apply`."""
+        if game.play.status != PLAYING:
+            raise ValueError(f"there is no swap to choose when the status is {game.status}")
+        source, target = points_of(self.pick(game.play.clearing, game.play.swaps))
+        return {"type": "swap", "from": source, "to": target}
+
+    def pick(self, clearing: Clearing, swaps: SmallSet) -> i64:
+        best = swaps.members[self._dice.below(swaps.count)]
+        if self._kind == _RANDOM:
+            return best
+        best_appeal: i64 = -1 << 32
+        for index in range(swaps.count):
+            swap = swaps.members[index]
+            if self._kind == _CASUAL and not self._notices(clearing.board, swap):
+                continue
+            preview(clearing, swap)
+            if self._kind == _CASUAL:
+                appeal = _looks(clearing) + self._dice.below(6)
+            else:
+                appeal = _worth(clearing, swap) + self._dice.below(3)
+            take_back(clearing, swap)
+            if appeal > best_appeal:
+                best, best_appeal = swap, appeal
+        return best
+
+    def _notices(self, board: Board, swap: i64) -> bool:
+        chance: i64 = _NOTICES_COMBO_PERCENT if combo_rank(board, swap) else _NOTICES_PERCENT
+        return self._dice.below(100) < chance
+
+
+def _looks(clearing: Clearing) -> i64:
+    """What catches a casual eye: a big clear, a shiny new piece, a tick on an objective."""
+    return clearing.hits.count + 2 * special_rank(clearing) + 2 * progress_of(clearing)
+
+
+def _worth(clearing: Clearing, swap: i64) -> i64:
+    """What a skilled player gains now and later, less the specials that it uses up."""
+    board, hits = clearing.board, clearing.hits
+    per_cell: i64 = 12 if board.still_needed(SCORE_GOAL) else 3
+    # A low clear moves more tiles, which brings more cascades and fresh swaps.
+    worth = 25 * special_rank(clearing) + y_of(second_cell(swap))
+    for index in range(hits.count):
+        cell = hits.members[index]
+        piece = board.pieces[cell]
+        worth += per_cell + 20 * progress_at(board, cell)
+        if piece & (BLOCKER | CHAIN):
+            worth += 12
+        elif piece & SPECIALS:
+            worth -= 90 if piece & BOMB else 30
+    for index in range(clearing.new_specials):
+        if _has_special_beside(clearing, clearing.new_cells[index]):
+            worth += 30
+    return worth
+
+
+def _has_special_beside(clearing: Clearing, cell: i64) -> bool:
+    for neighbour in (cell - DOWN, cell - RIGHT, cell + RIGHT, cell + DOWN):
+        if clearing.board.pieces[neighbour] & SPECIALS and not clearing.hits.has(neighbour):
+            return True
+    return False

@@ -1,0 +1,1 @@
+"""Reading a level's TOML text, with every problem reported in one go."""

@@ -1,0 +1,27 @@
+"""Compiles the rules with mypyc. With no C compiler, the same source runs interpreted."""
+
+from mypyc.build import mypycify
+from setuptools import setup
+
+RULES = "services/engine/tilefall_rules"
+COMPILED_MODULES = """
+    actions appraisal board bots clearing dealing dice falling game grid matches pieces play refill
+    snapshot steps swaps terms trials
+""".split()  # noqa: SIM905
+
+extensions = mypycify(
+    [
+        # The project's own mypy settings name every package, and only the rules are built.
+        "--config-file=",
+        "--cache-dir=build/mypy-cache",
+        *(f"{RULES}/{module}.py" for module in COMPILED_MODULES),
+    ],
+    group_name="tilefall_rules.native",
+    debug_level="0",
+)
+for extension in extensions:
+    extension.optional = True
+    # Lets the C compiler inline our small functions, which it may not do to exported ones.
+    extension.extra_compile_args = [*extension.extra_compile_args, "-fvisibility=hidden"]
+
+setup(ext_modules=extensions)
