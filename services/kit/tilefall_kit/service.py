@@ -32,6 +32,7 @@ class Receiver:
     schema: Schema
     apply: Callable[[Runtime, Transaction, Message, Any], object]
     for_deleted: bool = False
+    reads_content: bool = False  # the plan is then at hand before the transaction begins
 
 
 @dataclass(frozen=True)

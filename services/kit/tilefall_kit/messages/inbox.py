@@ -51,6 +51,8 @@ def _apply(rt: Runtime, sender: str, message: Message) -> None:
     if receiver is None:
         raise Rejected(f"{rt.name} takes no message of the kind {message.kind!r}")
     body = receiver.schema.load(message.body)
+    if receiver.reads_content:
+        rt.plans.current()
     with rt.write(message.player_id, message.at) as tx:
         record = tx.insert(inbox).on_conflict_do_nothing().returning(inbox.c.id)
         seen = {"sender": sender, "id": message.id, "received_at": rt.now()}

@@ -1,0 +1,198 @@
+"""economy.toml: the items, the shop, the products and the ad placements."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from marshmallow import fields
+
+from tilefall_economy.grants import LIVES, MINUTES, MOST_OF, Grant
+from tilefall_kit.access.tokens import Player
+from tilefall_kit.content.files import (
+    ContentError,
+    ContentProblem,
+    load_toml,
+    problem_at,
+    problems_in,
+)
+from tilefall_kit.jsons import Json
+from tilefall_kit.runtime import Runtime
+from tilefall_kit.shapes import Amounts, Choice, Flag, Integer, Name, Shape, Table, Text, suggestion
+
+FILE = "economy.toml"
+KINDS = ("booster", "bundle", "lives", "pass", "gems")
+PLACEMENTS = ("life", "continue")
+REAL_STORES = ("apple", "google")
+MOST_ENTRIES = 100
+
+
+@dataclass(frozen=True, kw_only=True)
+class Goods:
+    """What the shop lists, whether it is paid for with items or with money."""
+
+    id: str
+    title: str
+    kind: str
+    grants: Grant
+    badge: str | None = None
+    available: bool = True
+    limit: int | None = None
+    daily_limit: int | None = None
+
+    @property
+    def limited(self) -> bool:
+        return self.limit is not None or self.daily_limit is not None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Offer(Goods):
+    price: Grant
+    refill: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class Product(Goods):
+    usd_cents: int
+    apple: str | None = None
+    google: str | None = None
+
+    @property
+    def store_ids(self) -> dict[str, str]:
+        """What each store that sells it calls it."""
+        return {store: id for store in REAL_STORES if (id := getattr(self, store))}
+
+
+@dataclass(frozen=True)
+class Placement:
+    daily_cap: int
+    grants: Grant
+    ticket_minutes: int = 30
+
+
+@dataclass(frozen=True, eq=False)
+class Economy:
+    wallet: Grant  # every item, with its starting amount
+    offers: Mapping[str, Offer]
+    products: Mapping[str, Product]
+    ads: Mapping[str, Placement]
+
+
+def content_for(rt: Runtime, player: Player) -> Economy:
+    return rt.content(player).read(FILE, parse)
+
+
+def content_for_everyone(rt: Runtime) -> Economy:
+    """For work that comes with no token, and so with no segments or variants."""
+    return rt.plans.current().content((), {}, rt.now()).read(FILE, parse)
+
+
+def validate(files: Mapping[str, str]) -> list[ContentProblem]:
+    return problems_in(files, FILE, parse)
+
+
+class _Goods(Shape):
+    title = Text(80)
+    kind = Choice(*KINDS)
+    grants = Amounts(required=True)
+    badge = Text(24)
+    available = Flag()
+    limit = Integer()
+    daily_limit = Integer()
+
+
+class _Offer(_Goods):
+    price = Amounts(required=True)
+    refill = Flag()
+
+
+class _Product(_Goods):
+    usd_cents = Integer(1, 1_000_000, required=True)
+    apple = Text(150, pattern="[A-Za-z0-9][A-Za-z0-9._-]*")
+    google = Text(150, pattern="[a-z0-9][a-z0-9._]*")
+
+
+class _Placement(Shape):
+    daily_cap = Integer(0, 1000, required=True)
+    grants = Amounts(required=True)
+    ticket_minutes = Integer(1, 24 * 60)
+
+
+class _File(Shape):
+    wallet = Table(Name(), Integer(0, 1_000_000_000), MOST_ENTRIES, required=True)
+    offers = Table(Name(), fields.Nested(_Offer), MOST_ENTRIES, load_default=dict)
+    products = Table(Name(), fields.Nested(_Product), MOST_ENTRIES, load_default=dict)
+    ads = Table(Choice(*PLACEMENTS), fields.Nested(_Placement), load_default=dict)
+
+
+def parse(text: str, file: str = FILE) -> Economy:
+    loaded = load_toml(text, file, _File())
+    economy = Economy(
+        loaded["wallet"],
+        {id: Offer(**_named(id, "bundle") | each) for id, each in loaded["offers"].items()},
+        {id: Product(**_named(id, "gems") | each) for id, each in loaded["products"].items()},
+        {name: Placement(**each) for name, each in loaded["ads"].items()},
+    )
+    if found := [problem_at(text, file, path, cause) for path, cause in _faults(economy)]:
+        raise ContentError(found)
+    return economy
+
+
+def _named(id: str, kind: str) -> Json:
+    return {"id": id, "title": id.replace("_", " ").capitalize(), "kind": kind}
+
+
+_Faults = Iterator[tuple[tuple[str, ...], str]]
+
+
+def _faults(economy: Economy) -> _Faults:
+    """What the schema cannot see, since it takes more than one value to be wrong."""
+    items = list(economy.wallet)
+    if not items:
+        yield ("wallet",), "List every item with its starting amount, such as coins = 500."
+    for name in (LIVES, MINUTES):
+        if name in items:
+            yield ("wallet", name), "This is not an item. Lives are set in progress.toml."
+    tables: dict[str, Mapping[str, Any]] = {
+        "offers": economy.offers,
+        "products": economy.products,
+        "ads": economy.ads,
+    }
+    for table, entries in tables.items():
+        for id, entry in entries.items():
+            yield from _grant_faults((table, id, "grants"), entry.grants, items)
+    for offer in economy.offers.values():
+        yield from _offer_faults(offer, items)
+    yield from _product_faults(economy)
+
+
+def _grant_faults(path: tuple[str, ...], grants: Grant, items: list[str]) -> _Faults:
+    if not grants:
+        yield path, "Grant at least one thing."
+    for name, amount in grants.items():
+        if name not in (known := [*items, LIVES, MINUTES]):
+            yield (*path, name), f"[wallet] has no such item. {suggestion(name, known)}"
+        elif amount > MOST_OF.get(name, amount):
+            yield (*path, name), f"Must be at most {MOST_OF[name]}."
+
+
+def _offer_faults(offer: Offer, items: list[str]) -> _Faults:
+    path = ("offers", offer.id)
+    for item in offer.price:
+        if item not in items:
+            yield (*path, "price", item), f"[wallet] has no such item. {suggestion(item, items)}"
+        elif item in offer.grants:
+            yield (*path, "price", item), "An offer cannot grant the item that it costs."
+    if not offer.price and not offer.limited:
+        yield (*path, "price"), "A free offer needs a limit or a daily_limit."
+    if offer.refill and set(offer.grants) != {LIVES}:
+        yield (*path, "refill"), "A refill grants lives and nothing else."
+
+
+def _product_faults(economy: Economy) -> _Faults:
+    sold_as: dict[tuple[str, str], str] = {}
+    for id, product in economy.products.items():
+        if id in economy.offers:
+            yield ("products", id), "An offer has this id too, and the shop lists them together."
+        for store, store_id in product.store_ids.items():
+            if (first := sold_as.setdefault((store, store_id), id)) != id:
+                yield ("products", id, store), f"{first} already has this id in that store."

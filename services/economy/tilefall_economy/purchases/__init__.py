@@ -1,0 +1,1 @@
+"""Products bought with money, and their refunds."""

@@ -1,0 +1,1 @@
+"""Offers, and the orders that buy them with items."""

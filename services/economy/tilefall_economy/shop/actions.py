@@ -1,0 +1,105 @@
+"""Listing the shop, and ordering from it."""
+
+import uuid
+
+from prometheus_client import Counter
+from sqlalchemy import Connection, bindparam, insert, select
+
+from tilefall_economy.content import Goods, Offer, Product, content_for
+from tilefall_economy.grants import LIVES, Grant, message_id
+from tilefall_economy.lives import lives_full, missing_lives
+from tilefall_economy.shop import limits
+from tilefall_economy.shop.limits import Tally
+from tilefall_economy.shop.tables import orders
+from tilefall_economy.wallet.books import Wallet
+from tilefall_kit.access.tokens import Player
+from tilefall_kit.jsons import Json
+from tilefall_kit.problems import Problem
+from tilefall_kit.runtime import Runtime
+from tilefall_kit.storage.tables import outbox
+from tilefall_kit.web.idempotency import Key
+
+ORDERS = Counter("tilefall_orders", "Orders placed in the shop")
+
+_PLACE = insert(orders)
+_LAST_REFILL = (
+    select(orders.c.id)
+    .where(orders.c.player_id == bindparam("player_id"), orders.c.refill)
+    .order_by(orders.c.position.desc())
+    .limit(1)
+)
+_UNDELIVERED = select(outbox.c.id).where(
+    outbox.c.id == bindparam("id"), outbox.c.parked_because.is_(None)
+)
+
+
+def list_shop(rt: Runtime, player: Player, query: Json) -> Json:
+    economy = content_for(rt, player)
+    everything = (*economy.offers.values(), *economy.products.values())
+    on_sale = [goods for goods in everything if goods.available]
+    start = query.get("cursor", 0)
+    end = start + query["limit"]
+    with rt.db.read() as db:
+        tallies = limits.tallies_of(db, player.id)
+    items = [
+        _show(goods, tallies.get(goods.id, Tally()).remaining(goods, player.now))
+        for goods in on_sale[start:end]
+    ]
+    return {"items": items, "next_cursor": str(end) if end < len(on_sale) else None}
+
+
+def place_order(rt: Runtime, player: Player, offer_id: str, key: Key) -> Json:
+    rt.require_open(player)
+    economy = content_for(rt, player)
+    offer = economy.offers.get(offer_id)
+    if offer is None or not offer.available:
+        hint = " It is a product: buy it with a purchase." if offer_id in economy.products else ""
+        raise limits.unavailable(f"The shop has no offer {offer_id} now.{hint}")
+    grants, last_refill = _size_refill(rt, player, offer) if offer.refill else (offer.grants, None)
+    order: Json = {"id": str(uuid.uuid4()), "offer": offer.id, "price": offer.price}
+    order |= {"grants": grants, "at": player.now}
+    with rt.write(player) as tx:
+        if offer.refill and _last_refill(tx.connection, player.id) != last_refill:
+            raise lives_full("Another refill has just filled them.")
+        tally = limits.tally_of(tx, offer.id)
+        limits.require_remaining(tx, offer, tally)
+        wallet = Wallet(tx, economy)
+        if refusal := wallet.why_unaffordable(offer.price):
+            raise Problem(402, "insufficient_funds", refusal)
+        wallet.trade(offer.price, grants, "order", order_cause(order["id"]), offer.id)
+        limits.count(tx, offer.id, tally)
+        tx.execute(_PLACE, order | {"player_id": player.id, "refill": offer.refill})
+        tx.event("order_placed", offer=offer.id, price=offer.price, grants=grants)
+        answer = key.remember(tx, order | {"balances": wallet.balances})
+    ORDERS.inc()
+    return answer
+
+
+def order_cause(order_id: str) -> str:
+    return f"order:{order_id}"
+
+
+def _size_refill(rt: Runtime, player: Player, offer: Offer) -> tuple[Grant, str | None]:
+    """The lives to grant, and the last refill that progress had when it counted them."""
+    with rt.db.read() as db:
+        last = _last_refill(db, player.id)
+        if last and db.execute(_UNDELIVERED, {"id": message_id(order_cause(last))}).first():
+            raise lives_full("The last refill is still on its way.")
+    return {LIVES: min(offer.grants[LIVES], missing_lives(rt, player))}, last
+
+
+def _last_refill(db: Connection, player_id: str) -> str | None:
+    last: str | None = db.scalar(_LAST_REFILL, {"player_id": player_id})
+    return last
+
+
+def _show(goods: Goods, remaining: int | None) -> Json:
+    shown: Json = {"id": goods.id, "title": goods.title, "kind": goods.kind}
+    shown |= {"grants": goods.grants, "remaining": remaining}
+    if isinstance(goods, Offer):
+        shown["price"] = goods.price
+    if isinstance(goods, Product):
+        shown |= {"product": goods.id, "usd_cents": goods.usd_cents, "store_ids": goods.store_ids}
+    if goods.badge:
+        shown["badge"] = goods.badge
+    return shown

@@ -1,0 +1,35 @@
+from marshmallow import Schema, fields
+
+from tilefall_economy.content import KINDS, MOST_ENTRIES
+from tilefall_economy.wallet.schemas import Balances, amounts
+from tilefall_kit.shapes import Choice, QueryInteger, Shape, Text
+from tilefall_kit.web.paging import PageQuery
+
+
+class ShopQuery(PageQuery):
+    limit = QueryInteger(1, 2 * MOST_ENTRIES, load_default=2 * MOST_ENTRIES)
+
+
+class Offer(Schema):
+    id = fields.String(required=True)
+    title = fields.String(required=True)
+    kind = Choice(*KINDS, required=True)
+    grants = amounts(required=True)
+    remaining = fields.Integer(required=True, allow_none=True)
+    badge = fields.String()
+    price = amounts(metadata={"description": "For an offer that is ordered with items"})
+    product = fields.String(metadata={"description": "For one that is purchased with money"})
+    usd_cents = fields.Integer()
+    store_ids = fields.Dict(fields.String(), fields.String())
+
+
+class NewOrder(Shape):
+    offer = Text(64, required=True)
+
+
+class Order(Balances):
+    id = fields.String(required=True)
+    offer = fields.String(required=True)
+    price = amounts(required=True)
+    grants = amounts(required=True)
+    at = fields.DateTime(required=True)

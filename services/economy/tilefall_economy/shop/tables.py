@@ -1,0 +1,29 @@
+from sqlalchemy import Boolean, Column, Index, Integer, Table, Text
+
+from tilefall_economy.metadata import metadata
+from tilefall_kit.storage.columns import Document, Instant, Serial
+
+orders = Table(
+    "orders",
+    metadata,
+    Column("position", Serial, primary_key=True),
+    Column("id", Text, nullable=False),
+    Column("player_id", Text, nullable=False),
+    Column("offer", Text, nullable=False),
+    Column("price", Document, nullable=False),
+    Column("grants", Document, nullable=False),
+    Column("refill", Boolean, nullable=False),
+    Column("at", Instant, nullable=False),
+    Index("orders_by_player", "player_id", "refill", "position"),
+)
+
+# How often a player has bought an offer or a product, so that a limit never counts rows.
+tallies = Table(
+    "tallies",
+    metadata,
+    Column("player_id", Text, primary_key=True),
+    Column("offer", Text, primary_key=True),
+    Column("ever", Integer, nullable=False),
+    Column("day", Integer, nullable=False),
+    Column("that_day", Integer, nullable=False),
+)

@@ -1,0 +1,1 @@
+"""Balances, and the ledger that explains them."""

@@ -1,0 +1,104 @@
+"""Reading a wallet, paying a reward into it, and charging it for engine."""
+
+from sqlalchemy import bindparam, case, func, insert, select
+
+from tilefall_economy.content import Economy, content_for, content_for_everyone
+from tilefall_economy.wallet import rules
+from tilefall_economy.wallet.books import Wallet, held_by
+from tilefall_economy.wallet.tables import balances, charges, ledger
+from tilefall_kit.access.tokens import Player
+from tilefall_kit.jsons import Json
+from tilefall_kit.messages.envelope import Message
+from tilefall_kit.runtime import Runtime
+from tilefall_kit.storage.tables import standings
+from tilefall_kit.storage.transaction import Transaction
+from tilefall_kit.web.paging import page
+
+_ANSWERED = select(charges.c.refusal).where(
+    charges.c.player_id == bindparam("player_id"), charges.c.id == bindparam("id")
+)
+_ANSWER = insert(charges)
+_PAID = select(ledger.c.position).where(
+    ledger.c.player_id == bindparam("player_id"), ledger.c.cause == bindparam("cause")
+)
+
+
+def read_wallet(rt: Runtime, player: Player) -> dict[str, int]:
+    economy = content_for(rt, player)
+    with rt.db.read() as db:
+        if held := held_by(db, player.id):
+            return rules.shown(held, economy.wallet)
+    with rt.write(player) as tx:
+        return Wallet(tx, economy).balances
+
+
+def look_at_wallet(rt: Runtime, player_id: str) -> Json:
+    """For staff. Looking opens no wallet, so a mistyped id leaves nothing behind."""
+    starting = content_for_everyone(rt).wallet
+    with rt.db.read() as db:
+        held = held_by(db, player_id)
+    return {"balances": rules.shown(held or starting, starting), "opened": bool(held)}
+
+
+def read_ledger(rt: Runtime, player_id: str, query: Json) -> Json:
+    columns = [column for column in ledger.c if column is not ledger.c.player_id]
+    with rt.db.read() as db:
+        rows = select(*columns).where(ledger.c.player_id == player_id)
+        return page(db, rows, ledger.c.position, query)
+
+
+def total_balances(rt: Runtime) -> Json:
+    holding = balances.c.amount > 0
+    totals = (
+        select(
+            balances.c.item,
+            func.sum(case((holding, balances.c.amount), else_=0)),
+            func.sum(case((balances.c.amount < 0, -balances.c.amount), else_=0)),
+            func.count(case((holding, 1))),
+        )
+        .where(
+            balances.c.player_id.not_in(select(standings.c.player_id).where(standings.c.deleted))
+        )
+        .group_by(balances.c.item)
+        .order_by(balances.c.item)
+    )
+    with rt.db.read() as db:
+        rows = db.execute(totals).all()
+    items = [
+        {"item": item, "held": int(held), "owed": int(owed), "holders": holders}
+        for item, held, owed, holders in rows
+    ]
+    return {"items": items, "next_cursor": None}
+
+
+def pay_reward(rt: Runtime, tx: Transaction, message: Message, body: Json) -> None:
+    # The inbox forgets an id after some weeks, and a restored sender may repeat it even then.
+    if not tx.execute(_PAID, {"player_id": tx.player_id, "cause": message.id}).first():
+        Wallet(tx, content_for_everyone(rt)).change(body["grants"], body["reason"], message.id)
+
+
+def charge(rt: Runtime, asked: Json) -> Json:
+    """The first answer to a charge id is its answer for ever."""
+    economy = content_for_everyone(rt)
+    this = {"player_id": asked["player_id"], "id": asked["charge_id"]}
+    with rt.write(asked["player_id"], asked["at"]) as tx:
+        if earlier := tx.execute(_ANSWERED, this).first():
+            refusal = earlier.refusal
+        else:
+            refusal = _take(tx, economy, asked)
+            tx.execute(_ANSWER, this | {"price": asked["price"], "refusal": refusal, "at": tx.at})
+    return {"accepted": refusal is None, "detail": refusal or "Charged."}
+
+
+def charge_cause(charge_id: str) -> str:
+    return f"charge:{charge_id}"
+
+
+def _take(tx: Transaction, economy: Economy, asked: Json) -> str | None:
+    """Take the price, or say why not."""
+    if tx.standing.deleted:
+        return "The account has been deleted."
+    wallet = Wallet(tx, economy)
+    if not (refusal := wallet.why_unaffordable(asked["price"])):
+        wallet.trade(asked["price"], {}, asked["reason"], charge_cause(asked["charge_id"]))
+    return refusal

@@ -1,0 +1,84 @@
+"""The only code that changes a balance. Each change is written with its ledger row."""
+
+from functools import cache
+
+from sqlalchemy import Connection, Executable, bindparam, insert, select
+from sqlalchemy.dialects import postgresql, sqlite
+
+from tilefall_economy.content import Economy
+from tilefall_economy.grants import Grant, items_in, send_lives
+from tilefall_economy.wallet import rules
+from tilefall_economy.wallet.tables import balances, ledger
+from tilefall_kit.jsons import Json
+from tilefall_kit.storage.transaction import Transaction
+
+WELCOME = "welcome"
+
+_HELD = select(balances.c.item, balances.c.amount).where(
+    balances.c.player_id == bindparam("player_id")
+)
+_APPEND = insert(ledger)
+
+
+def held_by(db: Connection, player_id: str) -> dict[str, int]:
+    """Empty until the player's wallet has been opened."""
+    return {item: amount for item, amount in db.execute(_HELD, {"player_id": player_id})}  # noqa: C416
+
+
+class Wallet:
+    """The wallet of the player whom a transaction has locked. The first use opens it."""
+
+    def __init__(self, tx: Transaction, economy: Economy) -> None:
+        assert tx.player_id is not None
+        self._tx = tx
+        self._items = economy.wallet
+        self._held = held_by(tx.connection, tx.player_id)
+        if not self._held:
+            self.change(economy.wallet, WELCOME, WELCOME)
+
+    @property
+    def balances(self) -> dict[str, int]:
+        return rules.shown(self._held, self._items)
+
+    def why_unaffordable(self, price: Grant) -> str | None:
+        return rules.why_unaffordable(price, self._held, self._items)
+
+    def grant(self, grants: Grant, reason: str, cause: str, offer: str | None = None) -> None:
+        self.trade({}, grants, reason, cause, offer)
+
+    def trade(
+        self, price: Grant, grants: Grant, reason: str, cause: str, offer: str | None = None
+    ) -> None:
+        """Take a price that the caller has found affordable, and give a grant for it."""
+        assert self.why_unaffordable(price) is None
+        spent = {item: -amount for item, amount in price.items()}
+        self.change(spent | items_in(grants), reason, cause, offer)
+        send_lives(self._tx, grants, reason, cause)
+
+    def change(self, deltas: Grant, reason: str, cause: str, offer: str | None = None) -> None:
+        """Two statements however many items change. A balance may go below zero here."""
+        tx = self._tx
+        rows: list[Json] = []
+        for item, delta in deltas.items():
+            self._held[item] = self._held.get(item, 0) + delta
+            if delta:
+                change = {"item": item, "delta": delta, "balance": self._held[item]}
+                tx.event(
+                    "item_changed", **change, reason=reason, **{"offer": offer} if offer else {}
+                )
+                rows.append(change)
+        mine = {"player_id": tx.player_id}
+        if deltas:
+            amounts = [mine | {"item": item, "amount": self._held[item]} for item in deltas]
+            tx.execute(_set_balance(tx.connection.dialect.name), amounts)
+        if rows:
+            why = mine | {"reason": reason, "cause": cause, "offer": offer, "at": tx.at}
+            tx.execute(_APPEND, [row | why for row in rows])
+
+
+@cache
+def _set_balance(dialect: str) -> Executable:
+    row = (sqlite if dialect == "sqlite" else postgresql).insert(balances)
+    return row.on_conflict_do_update(
+        index_elements=["player_id", "item"], set_={"amount": row.excluded.amount}
+    )

@@ -1,0 +1,56 @@
+from typing import Any
+
+from marshmallow import Schema, fields
+
+from tilefall_kit.shapes import Integer, Name, Shape, Table, Text
+
+
+def amounts(**options: Any) -> fields.Dict:
+    """Whole numbers by name, in an answer."""
+    return fields.Dict(fields.String(), fields.Integer(strict=True), **options)
+
+
+class Balances(Schema):
+    balances = amounts(required=True)
+
+
+class StaffWallet(Balances):
+    opened = fields.Boolean(
+        required=True, metadata={"description": "If false, this is the wallet to be started with"}
+    )
+
+
+class LedgerRow(Schema):
+    position = fields.Integer(required=True)
+    item = fields.String(required=True)
+    delta = fields.Integer(required=True)
+    balance = fields.Integer(required=True)
+    reason = fields.String(required=True)
+    cause = fields.String(required=True, metadata={"description": "Shared by one change's rows"})
+    offer = fields.String(required=True, allow_none=True)
+    at = fields.DateTime(required=True)
+
+
+class ItemTotal(Schema):
+    item = fields.String(required=True)
+    held = fields.Integer(required=True)
+    owed = fields.Integer(required=True, metadata={"description": "The sum of negative balances"})
+    holders = fields.Integer(required=True)
+
+
+class Reward(Shape):
+    grants = Table(Name(), Integer(1, 10**12), required=True)
+    reason = Name(required=True)
+
+
+class Charge(Shape):
+    charge_id = Text(200, required=True)
+    player_id = Text(200, required=True)
+    at = fields.AwareDateTime(required=True)
+    price = Table(Name(), Integer(0), required=True)
+    reason = Name(required=True)
+
+
+class ChargeAnswer(Schema):
+    accepted = fields.Boolean(required=True)
+    detail = fields.String(required=True)

@@ -1,0 +1,41 @@
+from sqlalchemy import BigInteger, Column, Index, Table, Text, UniqueConstraint
+
+from tilefall_economy.metadata import metadata
+from tilefall_kit.storage.columns import Document, Instant, Serial
+
+# A player has rows here from the moment that they get their starting wallet.
+balances = Table(
+    "balances",
+    metadata,
+    Column("player_id", Text, primary_key=True),
+    Column("item", Text, primary_key=True),
+    Column("amount", BigInteger, nullable=False),
+)
+
+# Append-only. The unique key is the last guard against paying for one cause twice.
+ledger = Table(
+    "ledger",
+    metadata,
+    Column("position", Serial, primary_key=True),
+    Column("player_id", Text, nullable=False),
+    Column("item", Text, nullable=False),
+    Column("delta", BigInteger, nullable=False),
+    Column("balance", BigInteger, nullable=False),
+    Column("reason", Text, nullable=False),
+    Column("cause", Text, nullable=False),
+    Column("offer", Text),
+    Column("at", Instant, nullable=False),
+    UniqueConstraint("player_id", "cause", "item"),
+    Index("ledger_by_player", "player_id", "position"),
+)
+
+# The answer to every charge id. Refusals are kept too, so that a late copy cannot succeed.
+charges = Table(
+    "charges",
+    metadata,
+    Column("player_id", Text, primary_key=True),
+    Column("id", Text, primary_key=True),
+    Column("price", Document, nullable=False),
+    Column("refusal", Text),
+    Column("at", Instant, nullable=False),
+)
