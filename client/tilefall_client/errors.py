@@ -7,6 +7,11 @@ from typing import Any
 class TilefallError(Exception):
     """Any failure of a call."""
 
+    temporary = True
+    """Whether the very same request may succeed in a moment."""
+    retry_after = 0.0
+    """The seconds that the server asked for before a repeat."""
+
 
 class Unreachable(TilefallError):
     """No answer came, so the request may or may not have been carried out."""
@@ -15,9 +20,11 @@ class Unreachable(TilefallError):
 class Refused(TilefallError):
     """The server answered with a problem. Branch on `code`; show `detail`."""
 
-    def __init__(self, status: int, problem: Mapping[str, Any]) -> None:
+    def __init__(self, status: int, problem: Mapping[str, Any], retry_after: float = 0.0) -> None:
         self.status = status
         self.problem = problem
         self.code = str(problem.get("code") or f"http_{status}")
         self.detail = str(problem.get("detail") or problem.get("title") or f"HTTP {status}")
+        self.retry_after = retry_after
+        self.temporary = self.code != "maintenance" and (status == 429 or status >= 500)
         super().__init__(f"{self.detail} ({status} {self.code})")

@@ -5,9 +5,7 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from tilefall_client.errors import Refused, TilefallError
-
-STILL_RUNNING = "request_in_progress"
+from tilefall_client.errors import TilefallError
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,17 +19,8 @@ class Retry:
     """Called before each repeat. It may raise to give up."""
 
     def allows(self, failures: int, error: TilefallError) -> bool:
-        return is_temporary(error) and (self.tries is None or failures < self.tries)
+        return error.temporary and (self.tries is None or failures < self.tries)
 
-    def wait(self, failures: int, retry_after: float = 0.0) -> None:
+    def wait(self, failures: int, error: TilefallError) -> None:
         backoff = min(self.longest_wait, self.first_wait * 2 ** min(failures - 1, 16))
-        self.sleep(max(retry_after, backoff * random.uniform(0.5, 1.0)))
-
-
-def is_temporary(error: TilefallError) -> bool:
-    """Whether the very same request may succeed in a moment."""
-    if not isinstance(error, Refused):
-        return True
-    if error.code == "maintenance":
-        return False
-    return error.status == 429 or error.status >= 500 or error.code == STILL_RUNNING
+        self.sleep(max(error.retry_after, backoff * random.uniform(0.5, 1.0)))

@@ -111,16 +111,13 @@ class Session:
     def _send(self, request: Request) -> Any:
         failures = 0
         while True:
-            retry_after = 0.0
             try:
-                response = self.transport(request)
-                retry_after = _retry_after(response)
-                return _read(response)
+                return _read(self.transport(request))
             except (Refused, Unreachable) as error:
                 failures += 1
                 if not self.retry.allows(failures, error):
                     raise
-            self.retry.wait(failures, retry_after)
+                self.retry.wait(failures, error)
 
 
 def _read(response: Response) -> Any:
@@ -129,7 +126,8 @@ def _read(response: Response) -> Any:
     except ValueError:
         content = None
     if response.status >= 300:
-        raise Refused(response.status, content if isinstance(content, dict) else {})
+        problem = content if isinstance(content, dict) else {}
+        raise Refused(response.status, problem, _retry_after(response))
     if not isinstance(content, dict):
         # A captive portal answers 200 with its own page: the server never saw the request.
         raise Unreachable("the answer did not come from a Tilefall server")
@@ -137,7 +135,5 @@ def _read(response: Response) -> Any:
 
 
 def _retry_after(response: Response) -> float:
-    if response.status < 400:
-        return 0.0
     seconds = response.headers.get("Retry-After", "")
     return min(float(seconds), LONGEST_RETRY_AFTER) if seconds.isdecimal() else 0.0

@@ -1,0 +1,47 @@
+"""The reference game. It holds no rules: it sends actions and animates the steps that come back."""
+
+import os
+import sys
+from importlib.util import find_spec
+from pathlib import Path
+
+INSTEAD = "`tilefall bot` plays in the terminal."
+
+
+def obstacle() -> str | None:
+    """Why no window can open here, in one line that says what to do. None when one can."""
+    if find_spec("pygame") is None:
+        return "The game needs pygame-ce: install it with `pip install pygame-ce`."
+    chosen = os.environ.get("SDL_VIDEODRIVER")
+    desktop = os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")
+    if sys.platform == "linux" and not chosen and not desktop:
+        return f"There is no display: run the game on a desktop, or set DISPLAY. {INSTEAD}"
+
+    os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
+    import pygame
+
+    try:
+        pygame.display.init()
+    except pygame.error as error:
+        return f"The display cannot be opened ({error}): check DISPLAY. {INSTEAD}"
+    driver = pygame.display.get_driver()
+    pygame.display.quit()
+    if not chosen and driver in ("offscreen", "dummy"):
+        return f"The display cannot be opened: check DISPLAY. {INSTEAD}"
+    return None
+
+
+def play(url: str, *, profile: str | None = None, home: Path | None = None) -> None:
+    """Run the game until its window closes. Call it on the main thread.
+
+    `profile` names the saved player, and is the URL unless given. `home` replaces the user's data
+    folder. Raises OSError if the device secret cannot be kept there.
+    """
+    os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
+    from tilefall_client import HttpTransport
+    from tilefall_game.app import App
+    from tilefall_game.saves import Saves
+
+    transport = HttpTransport(url, timeout=5)
+    with App(transport, Saves(profile or transport.url, home)) as app:
+        app.run()

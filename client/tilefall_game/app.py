@@ -1,0 +1,78 @@
+"""The window and the frame loop."""
+
+import sys
+from importlib.metadata import version
+from typing import Self
+
+import pygame
+
+from tilefall_client import Client, Retry, Transport
+from tilefall_game import art
+from tilefall_game.link import Link
+from tilefall_game.saves import Saves
+from tilefall_game.screens.level import LevelScene
+from tilefall_game.screens.map import MapScene
+from tilefall_game.screens.title import TitleScene, lock_out
+from tilefall_game.stage import Scenes, Stage
+from tilefall_game.ui.canvas import HEIGHT, WIDTH
+
+FRAMES_A_SECOND = 60
+PLATFORMS = {"darwin": "macos", "win32": "windows"}
+
+
+class App:
+    def __init__(
+        self, transport: Transport, saves: Saves, size: tuple[int, int] | None = None
+    ) -> None:
+        pygame.display.init()
+        pygame.font.init()
+        self.window = pygame.display.set_mode(size or _comfortable_size(), pygame.RESIZABLE)
+        pygame.display.set_caption("Tilefall")
+        pygame.display.set_icon(art.paint("R*", 64))
+        client = Client(
+            transport,
+            saves.device_secret,
+            platform=PLATFORMS.get(sys.platform, sys.platform),
+            app_version=version("tilefall"),
+            # The link repeats calls itself, since it must know of each failure to show its banner.
+            retry=Retry(tries=1),
+        )
+        link = Link(client)
+        self.stage = Stage(self.window, link, saves, Scenes(TitleScene, MapScene, LevelScene))
+        link.on_lockout = lambda refusal: lock_out(self.stage, refusal)
+        self.stage.show_title()
+        if saves.set_aside:
+            self.stage.toast(f"A damaged save file was set aside as {saves.set_aside[0].name}")
+        self.running = True
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.stage.tracker.flush()
+        self.stage.link.close()
+        pygame.quit()
+
+    def run(self) -> None:
+        clock = pygame.Clock()
+        while self.running:
+            self.advance(clock.tick(FRAMES_A_SECOND) / 1000)
+            self.draw()
+
+    def advance(self, dt: float) -> None:
+        for event in pygame.event.get():
+            if event.type == pygame.QUIT:
+                self.running = False
+            else:
+                self.stage.handle(event)
+        self.stage.update(dt)
+
+    def draw(self) -> None:
+        self.stage.draw(pygame.display.get_surface() or self.window)
+        pygame.display.flip()
+
+
+def _comfortable_size() -> tuple[int, int]:
+    width, height = pygame.display.get_desktop_sizes()[0]
+    scale = min(0.92 * width / WIDTH, 0.84 * height / HEIGHT, 1.5)
+    return round(WIDTH * scale), round(HEIGHT * scale)

@@ -1,0 +1,75 @@
+"""The game's colours."""
+
+from typing import NamedTuple
+
+Color = tuple[int, int, int]
+
+WHITE: Color = (255, 255, 255)
+NIGHT: Color = (38, 20, 74)
+INK: Color = (92, 48, 112)
+FADED: Color = (140, 104, 134)
+CREAM: Color = (255, 248, 234)
+SAND: Color = (250, 228, 200)
+GOLD: Color = (255, 196, 32)
+PINK: Color = (250, 72, 140)
+GRAPE: Color = (132, 78, 226)
+LEAF: Color = (84, 196, 44)
+SKY: Color = (44, 160, 250)
+STEEL: Color = (168, 170, 196)
+FROST: Color = (176, 230, 255)
+WOOD: Color = (190, 112, 58)
+
+TILES: dict[str, Color] = {
+    "R": (250, 48, 78),
+    "O": (255, 138, 24),
+    "Y": (255, 220, 40),
+    "G": (66, 208, 62),
+    "B": (40, 158, 255),
+    "P": (190, 78, 250),
+}
+
+
+class Region(NamedTuple):
+    """The look of ten levels, on the map and behind their boards."""
+
+    sky: Color
+    horizon: Color
+    peaks: Color
+    ground: Color
+    foliage: Color
+    tree: str
+
+
+REGIONS = (
+    Region((70, 160, 250), (214, 244, 255), (136, 160, 232), (136, 212, 88), (52, 172, 78), "oak"),
+    Region(
+        (96, 132, 232), (232, 240, 255), (150, 160, 230), (214, 234, 252), (50, 156, 150), "fir"
+    ),
+    Region(
+        (240, 122, 130), (255, 226, 160), (196, 116, 160), (240, 196, 96), (240, 110, 44), "oak"
+    ),
+    Region(
+        (120, 130, 245), (255, 216, 236), (176, 140, 226), (126, 216, 170), (255, 140, 190), "oak"
+    ),
+    Region((52, 40, 140), (240, 150, 200), (104, 76, 180), (138, 116, 214), (70, 190, 210), "fir"),
+)
+LEVELS_PER_REGION = 10
+
+
+def region_of(level: int) -> Region:
+    return REGIONS[max(level - 1, 0) // LEVELS_PER_REGION % len(REGIONS)]
+
+
+def mix(a: Color, b: Color, share: float) -> Color:
+    red, green, blue = (round(x + (y - x) * share) for x, y in zip(a, b, strict=True))
+    return red, green, blue
+
+
+def lighter(color: Color, share: float = 0.45) -> Color:
+    return mix(color, (255, 255, 244), share)
+
+
+def darker(color: Color, share: float = 0.5) -> Color:
+    """Towards a deeper, richer tone of the colour. Plain black would look muddy."""
+    red, green, blue = (round((part / 255) ** 2.4 * 130) for part in color)
+    return mix(color, (red + 14, green // 2 + green // 5, blue + 22), share)

@@ -1,0 +1,1 @@
+"""The board in play: its picture, its input, and the turns that change it."""

@@ -1,0 +1,203 @@
+"""Light, particles, shake and sound. All of it listens to the bus, and none of it is called."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
+from pygame import Vector2
+
+from tilefall_game.art import COLOR_NAMES, glyphs
+from tilefall_game.art.lettering import GOLDEN, LIGHT
+from tilefall_game.art.palette import FROST, GOLD, PINK, STEEL, TILES, WHITE, Color
+from tilefall_game.board import events, flares
+from tilefall_game.board.events import At, Bus
+from tilefall_game.board.view import CENTRE, BoardView
+from tilefall_game.sound import Speaker
+from tilefall_game.ui.canvas import Canvas, box
+from tilefall_game.ui.particles import Particles
+
+SHAKE_FROM_DEPTH = 3
+SHAKE_A_DEPTH = 3.0
+STRONGEST_SHAKE = 18.0
+PRAISE = ("Nice!", "Great!", "Brilliant!", "Dazzling!", "Unstoppable!")
+DEBRIS = {"ice": FROST, "chain": STEEL, "blocker": STEEL, "collectible": PINK, "drop": GOLD}
+LINES = {
+    "row": ((0,), ()),
+    "row_clear": ((0,), ()),
+    "column": ((), (0,)),
+    "column_clear": ((), (0,)),
+    "cross": ((0,), (0,)),
+    "three_rows": ((-1, 0, 1), ()),
+    "three_columns": ((), (-1, 0, 1)),
+}
+"""The rows and the columns that an effect lights, from its own cell."""
+
+
+@dataclass(slots=True)
+class Flare:
+    draw: Callable[[Canvas, float], None]
+    seconds: float
+    age: float = 0.0
+
+
+class Effects:
+    def __init__(self, bus: Bus, view: BoardView, calm: Callable[[], bool]) -> None:
+        self.particles = Particles()
+        self.shake = 0.0
+        self.announcement = ""
+        self._view = view
+        self._calm = calm
+        self._flares: list[Flare] = []
+        self._headline: Flare | None = None
+        self._time = 0.0
+        bus.on(events.Cleared, self._cleared)
+        bus.on(events.Fired, self._fired)
+        bus.on(events.Removed, self._removed)
+        bus.on(events.Hit, self._hit)
+        bus.on(events.Created, self._created)
+        bus.on(events.Bonus, self._bonus)
+        bus.on(events.MovesAdded, lambda added: self._announce(f"+{added.moves} moves"))
+        bus.on(events.TimeUp, lambda _: self._announce("Time's up!"))
+        bus.on(
+            events.Shuffled,
+            lambda shuffle: self._announce(
+                "Shuffle!" if shuffle.asked_for else "No swaps. Shuffling!"
+            ),
+        )
+
+    @property
+    def offset(self) -> Vector2:
+        return Vector2(math.sin(self._time * 71), math.cos(self._time * 53)) * self.shake
+
+    def update(self, dt: float) -> None:
+        self._time += dt
+        self.shake = max(0.0, self.shake - dt * 32)
+        self.particles.update(dt)
+        for flare in self._flares:
+            flare.age += dt
+        self._flares = [flare for flare in self._flares if flare.age < flare.seconds]
+
+    def draw(self, canvas: Canvas) -> None:
+        self.particles.draw(canvas)
+        for flare in self._flares:
+            if flare.age >= 0:
+                flare.draw(canvas, flare.age / flare.seconds)
+
+    def _add(self, seconds: float, draw: Callable[[Canvas, float], None], delay: float = 0) -> None:
+        self._flares.append(Flare(draw, seconds, -delay))
+
+    def _announce(self, text: str) -> None:
+        if self._headline:
+            self._headline.age = self._headline.seconds
+        self.announcement = text
+        self._headline = Flare(partial(flares.headline, text, CENTRE, GOLDEN), 1.2)
+        self._flares = [flare for flare in self._flares if flare.age < flare.seconds]
+        self._flares.append(self._headline)
+
+    def _rumble(self, strength: float) -> None:
+        if not self._calm():
+            self.shake = min(max(self.shake, strength), STRONGEST_SHAKE)
+
+    def _sparks(self, at: tuple[float, float], color: Color, count: int, speed: float) -> None:
+        if not self._calm():
+            self.particles.burst(
+                (glyphs.spark, color), at, count, speed=speed, size=36, gravity=120
+            )
+
+    def _shards(self, at: At, color: Color, count: int) -> None:
+        if not self._calm():
+            centre, size = self._view.centre(at), self._view.cell * 0.3
+            self.particles.burst((glyphs.shard, color), centre, count, size=size)
+
+    def _color_at(self, at: At) -> Color:
+        return TILES.get(self._view.board[at].piece[0], GOLD) if at in self._view.board else GOLD
+
+    def _cleared(self, cleared: events.Cleared) -> None:
+        if not cleared.cells:
+            return
+        middle = sum(map(Vector2, cleared.cells), Vector2()) / len(cleared.cells)
+        at = self._view.centre(middle)
+        self._add(0.9, partial(flares.points, f"{cleared.score:,}", at, LIGHT))
+        if (beyond := cleared.depth - SHAKE_FROM_DEPTH) >= 0:
+            self._rumble(SHAKE_A_DEPTH * cleared.depth)
+            self._sparks(at, GOLD, 8 * cleared.depth, 520)
+            self._announce(PRAISE[min(beyond, len(PRAISE) - 1)])
+
+    def _removed(self, removed: events.Removed) -> None:
+        if color := TILES.get(removed.piece[0]):
+            at, size = self._view.centre(removed.at), self._view.cell * 1.1
+            self._add(0.25, partial(flares.bloom, (glyphs.ring, color), at, size))
+            self._shards(removed.at, color, 4)
+
+    def _hit(self, hit: events.Hit) -> None:
+        self._shards(hit.at, DEBRIS.get(hit.what, WHITE), 7)
+
+    def _created(self, created: events.Created) -> None:
+        at, color = self._view.centre(created.at), TILES.get(created.piece[0], GOLD)
+        self._add(0.45, partial(flares.bloom, (glyphs.glow, color), at, self._view.cell * 2))
+        self._sparks(at, color, 8, 200)
+
+    def _bonus(self, bonus: events.Bonus) -> None:
+        self._announce(f"Move bonus +{bonus.score:,}" if bonus.score else "Goal reached!")
+        for at in list(self._view.board)[::5]:
+            self._sparks(self._view.centre(at), GOLD, 4, 160)
+
+    def _fired(self, fired: events.Fired) -> None:
+        at, cell = self._view.centre(fired.at), self._view.cell
+        color = self._color_at(fired.at)
+        if fired.effect in LINES:
+            self._lines(fired, color)
+        elif fired.effect == "bomb":
+            color = TILES.get(COLOR_NAMES.get(fired.color or "", fired.color or ""), GOLD)
+            targets = [self._view.centre(target) for target in fired.cells]
+            self._add(0.5, partial(flares.lightning, at, [*targets], color))
+            self._add(0.5, partial(flares.bloom, (glyphs.glow, color), at, cell * 2))
+        elif fired.effect == "bomb_bomb":
+            for index, hue in enumerate("PBY"):
+                wave = partial(flares.shockwave, at, max(self._view.area.size), TILES[hue])
+                self._add(0.6, wave, 0.25 + index * 0.09)
+            self._add(0.4, partial(flares.bloom, (glyphs.glow, GOLD), at, cell * 2))
+            if not self._calm():
+                self._add(0.5, partial(flares.flash, self._view.area), 0.15)
+            self._sparks(at, GOLD, 40, 700)
+            self._rumble(STRONGEST_SHAKE)
+        else:
+            big = fired.effect == "big_wrapped"
+            for index in range(1 + big):
+                wave = partial(flares.shockwave, at, cell * (1.8 + 1.3 * big), color)
+                self._add(0.42, wave, index * 0.15)
+            self._add(0.35, partial(flares.bloom, (glyphs.glow, color), at, cell * 2))
+            self._sparks(at, color, 12 + 18 * big, 380 + 160 * big)
+            self._rumble(5 + 7 * big)
+
+    def _lines(self, fired: events.Fired, color: Color) -> None:
+        (x, y), cell, area = self._view.centre(fired.at), self._view.cell, self._view.area
+        rows, columns = LINES[fired.effect]
+        lanes = [box((area.centerx, y + row * cell), area.width, cell) for row in rows]
+        lanes += [box((x + column * cell, area.centery), cell, area.height) for column in columns]
+        color = GOLD if fired.effect.endswith("_clear") else color
+        for lane in lanes:
+            if area.collidepoint(lane.center):
+                self._add(0.42, partial(flares.beam, lane, (x, y), color))
+        self._rumble(3.0 * (len(lanes) - 1))
+
+
+def play_sounds(bus: Bus, speaker: Speaker) -> None:
+    hits = {"ice": "crack", "chain": "crack", "blocker": "crumble"}
+
+    def fired(event: events.Fired) -> None:
+        speaker.play(
+            "beam" if event.effect in LINES else "zap" if event.effect == "bomb" else "blast"
+        )
+
+    bus.on(events.Fired, fired)
+    bus.on(events.Cleared, lambda cleared: speaker.play("match", cleared.depth - 1))
+    bus.on(events.Hit, lambda hit: speaker.play(hits.get(hit.what, "collect")))
+    bus.on(events.Swapped, lambda _: speaker.play("swap"))
+    bus.on(events.Bounced, lambda _: speaker.play("bounce"))
+    bus.on(events.Created, lambda _: speaker.play("create"))
+    bus.on(events.Landed, lambda _: speaker.play("land"))
+    bus.on(events.Shuffled, lambda _: speaker.play("shuffle"))
+    bus.on(events.MovesAdded, lambda _: speaker.play("reward"))
+    bus.on(events.Bonus, lambda _: speaker.play("zap"))

@@ -1,0 +1,101 @@
+"""What happens on the board. Effects, sound and the score listen, and are never called."""
+
+from collections import defaultdict
+from collections.abc import Callable
+from typing import Any, NamedTuple, TypeVar
+
+from tilefall_client import Attempt, Refused
+
+At = tuple[int, int]
+E = TypeVar("E")
+
+
+class Swapped(NamedTuple):
+    source: At
+    target: At
+
+
+class Bounced(NamedTuple):
+    """A swap came back, or a piece that cannot move was pulled."""
+
+    at: At
+
+
+class Answered(NamedTuple):
+    """The server's answer is in, and its steps are about to play."""
+
+    attempt: Attempt
+
+
+class Cleared(NamedTuple):
+    depth: int
+    score: int
+    cells: list[At]
+
+
+class Fired(NamedTuple):
+    effect: str
+    at: At
+    cells: list[At]
+    color: str | None
+
+
+class Removed(NamedTuple):
+    at: At
+    piece: str
+
+
+class Hit(NamedTuple):
+    """`what` is ice, chain, blocker or collectible, or drop for an item that left."""
+
+    at: At
+    what: str
+    left: int
+
+
+class Created(NamedTuple):
+    at: At
+    piece: str
+
+
+class Landed(NamedTuple):
+    pieces: int
+
+
+class Shuffled(NamedTuple):
+    asked_for: bool
+
+
+class MovesAdded(NamedTuple):
+    moves: int
+
+
+class Bonus(NamedTuple):
+    moves: int
+    score: int
+
+
+class TimeUp(NamedTuple):
+    pass
+
+
+class Settled(NamedTuple):
+    """The board is still, and shows this attempt."""
+
+    attempt: Attempt
+
+
+class Failed(NamedTuple):
+    refusal: Refused
+
+
+class Bus:
+    def __init__(self) -> None:
+        self._listeners: dict[type, list[Callable[[Any], object]]] = defaultdict(list)
+
+    def on(self, kind: type[E], listener: Callable[[E], object]) -> None:
+        self._listeners[kind].append(listener)
+
+    def publish(self, event: object) -> None:
+        for listener in self._listeners[type(event)]:
+            listener(event)

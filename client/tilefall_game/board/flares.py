@@ -1,0 +1,76 @@
+"""Short-lived light over the board. Each function draws one frame, at `t` from 0 to 1."""
+
+import math
+import random
+
+import pygame
+from pygame import Vector2
+from pygame.typing import Point
+
+from tilefall_game.art import Picture, glyphs
+from tilefall_game.art.lettering import Style
+from tilefall_game.art.palette import WHITE, Color, lighter
+from tilefall_game.motion import clamp, ease_in_out, ease_out, overshoot
+from tilefall_game.ui.canvas import Canvas
+
+
+def beam(area: pygame.FRect, origin: Point, color: Color, canvas: Canvas, t: float) -> None:
+    """Shoots from its origin to both ends of the area, then thins away."""
+    upright = area.height > area.width
+    reach, girth = ease_out(t * 2.2) * max(area.size), min(area.size) * (1.25 - t * t)
+    lit = pygame.FRect((0, 0), (girth, reach * 2) if upright else (reach * 2, girth))
+    lit.center = (area.centerx, origin[1]) if upright else (origin[0], area.centery)
+    lit = lit.clip(area.inflate(40, 40))
+    source = canvas.painted((glyphs.beam, color, upright), 96)
+    size = canvas.pixels(lit.width), canvas.pixels(lit.height)
+    canvas.put(pygame.transform.scale(source, size), lit.center, clamp((1 - t) * 3))
+    for end in (lit.midtop, lit.midbottom) if upright else (lit.midleft, lit.midright):
+        canvas.picture((glyphs.spark, color), end, 96, alpha=clamp(1.6 - t * 3))
+
+
+def shockwave(at: Point, radius: float, color: Color, canvas: Canvas, t: float) -> None:
+    centre, reach = canvas.pixel(at), radius * ease_out(t) * canvas.scale
+    width = (1 - t) * min(radius * 0.16, 20) * canvas.scale
+    if 1 <= width < reach:
+        pygame.draw.aacircle(canvas.surface, lighter(color, 0.3), centre, reach, round(width))
+        pygame.draw.aacircle(canvas.surface, WHITE, centre, reach, max(1, round(width * 0.45)))
+
+
+def bloom(picture: Picture, at: Point, size: float, canvas: Canvas, t: float) -> None:
+    zoom = round(0.5 + 0.5 * ease_out(t), 1)
+    canvas.picture(picture, at, size, zoom, alpha=clamp((1 - t) * 1.6))
+
+
+def lightning(origin: Point, targets: list[Point], color: Color, canvas: Canvas, t: float) -> None:
+    flicker = random.Random(int(t * 9))
+    for target in targets:
+        start, end = Vector2(origin), Vector2(origin).lerp(target, clamp(t * 3))
+        points = [
+            canvas.pixel(
+                start.lerp(end, i / 6) + [flicker.uniform(-9, 9) * (0 < i < 6) for _ in "xy"]
+            )
+            for i in range(7)
+        ]
+        pygame.draw.lines(canvas.surface, lighter(color, 0.3), False, points, canvas.pixels(5))
+        pygame.draw.aalines(canvas.surface, WHITE, False, points)
+        canvas.picture((glyphs.spark, color), end, 60)
+
+
+def flash(area: pygame.FRect, canvas: Canvas, t: float) -> None:
+    level = round(120 * math.sin(math.pi * t) ** 2)
+    lit = pygame.Rect(canvas.pixel(area.topleft), Vector2(area.size) * canvas.scale)
+    canvas.surface.fill((level,) * 3, lit, pygame.BLEND_RGB_ADD)
+
+
+def points(text: str, at: Point, style: Style, canvas: Canvas, t: float) -> None:
+    canvas.text(text, (at[0], at[1] - 46 * ease_out(t)), 30, style, alpha=clamp((1 - t) * 3))
+
+
+def headline(text: str, at: Point, style: Style, canvas: Canvas, t: float) -> None:
+    zoom = round(overshoot(t * 5) * 10) / 10
+    canvas.text(text, at, 62, style, zoom=zoom, alpha=clamp((1 - t) * 5))
+
+
+def flight(picture: str, start: Point, end: Point, size: float, canvas: Canvas, t: float) -> None:
+    x, y = Vector2(start).lerp(end, ease_in_out(t))
+    canvas.picture(picture, (x, y - 70 * math.sin(math.pi * t)), size, round(1 - 0.3 * t, 1))

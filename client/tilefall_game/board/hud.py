@@ -1,0 +1,165 @@
+"""The panel beside the board: moves, time, goals, score and the star meter."""
+
+import math
+from dataclasses import dataclass
+from itertools import pairwise
+
+from pygame import FRect
+from pygame.typing import Point
+
+from tilefall_client import Attempt, Objective
+from tilefall_game import words
+from tilefall_game.art import COLOR_NAMES, items
+from tilefall_game.art.lettering import BODY, LIGHT, QUIET, on
+from tilefall_game.art.palette import GOLD, GRAPE, PINK, SAND, SKY, TILES
+from tilefall_game.board import events, flares
+from tilefall_game.board.events import At, Bus
+from tilefall_game.board.score import ScoreCounter
+from tilefall_game.board.view import BoardView
+from tilefall_game.motion import clamp
+from tilefall_game.ui.canvas import Canvas, box, spread
+from tilefall_game.ui.widgets import Ui
+
+PANEL = FRect(50, 92, 250, 590)
+GOALS = FRect(74, 346, 202, 178)
+METER = FRect(92, 622, 166, 20)
+FLIGHT_SECONDS = 0.55
+FEW_MOVES = 5
+FEW_SECONDS = 10
+GOAL_OF = {letter: name for name, letter in COLOR_NAMES.items()} | {"collectible": "collect"}
+
+
+@dataclass(slots=True)
+class Flight:
+    goal: str
+    start: Point
+    age: float = 0.0
+
+
+def goal_places(count: int, area: FRect, largest: float) -> tuple[list[Point], int]:
+    """A grid of goals that fits the area: each centre, and their size."""
+
+    def pitch(columns: int) -> float:
+        return min(area.width / columns, area.height / math.ceil(count / columns), largest)
+
+    columns = max(range(max(count, 1), 0, -1), key=pitch) if count else 1
+    gap = pitch(columns) if count else largest
+    rows = spread(math.ceil(count / columns), area.centery, gap)
+    places: list[Point] = [
+        (x, y)
+        for row, y in enumerate(rows)
+        for x in spread(min(columns, count - row * columns), area.centerx, gap)
+    ]
+    return places, round(gap * 0.74)
+
+
+def draw_goal(canvas: Canvas, kind: str, left: int, at: Point, size: int) -> None:
+    canvas.picture(kind, (at[0], at[1] - size * 0.1), size)
+    if left > 0:
+        label = at[0], at[1] + size * 0.42
+        canvas.text(f"{left:,}", label, max(15, size * 0.38), LIGHT, fit=size * 1.3)
+    else:
+        canvas.picture("tick", (at[0] + size * 0.26, at[1] + size * 0.3), size * 0.55)
+
+
+def remaining(objective: Objective) -> int:
+    return objective["target"] - objective.get("done", 0)
+
+
+class Hud:
+    def __init__(self, bus: Bus, view: BoardView, attempt: Attempt) -> None:
+        self.score = ScoreCounter(attempt["score"])
+        self._view = view
+        self._attempt = attempt
+        self._flights: list[Flight] = []
+        self._counted = {goal["type"]: remaining(goal) for goal in attempt["objectives"]}
+        """What is left of each goal by the steps played so far."""
+        places, self._goal_size = goal_places(len(self._counted), GOALS.inflate(-10, -10), 130)
+        self._places = dict(zip(self._counted, places, strict=True))
+        self._time = 0.0
+        bus.on(events.Answered, self._answered)
+        bus.on(events.Settled, self._settled)
+        bus.on(events.Cleared, lambda cleared: self.score.add(cleared.score))
+        bus.on(events.Bonus, lambda bonus: self.score.add(bonus.score))
+        bus.on(events.Removed, lambda gone: self._collect(gone.piece[0], gone.at))
+        bus.on(events.Hit, self._hit)
+
+    def update(self, dt: float) -> None:
+        self._time += dt
+        self.score.update(dt)
+        for flight in self._flights:
+            flight.age += dt
+        self._flights = [flight for flight in self._flights if flight.age < FLIGHT_SECONDS]
+
+    def draw(self, ui: Ui, title: str, seconds_left: float | None, *, calm: bool) -> None:
+        x = PANEL.centerx
+        ui.slab("panel", GRAPE, PANEL)
+        ui.slab("ribbon", PINK, box((x, PANEL.top + 4), 210, 58))
+        ui.text(title, (x, PANEL.top + 1), 29, on(PINK), fit=180)
+        self._draw_moves(ui, seconds_left, calm)
+        ui.text("GOAL" if len(self._places) == 1 else "GOALS", (x, GOALS.top - 17), 16, QUIET)
+        ui.slab("well", SAND, GOALS)
+        for goal in self._attempt["objectives"]:
+            kind = goal["type"]
+            left = self._counted[kind] + sum(flight.goal == kind for flight in self._flights)
+            left = goal["target"] - self.score.shown if kind == "score" else left
+            draw_goal(ui, kind, left, self._places[kind], self._goal_size)
+        ui.text("SCORE", (x, 548), 16, QUIET)
+        ui.text(f"{self.score.shown:,}", (x, 582), 36, BODY, fit=200)
+        self._draw_meter(ui)
+
+    def draw_flights(self, canvas: Canvas) -> None:
+        for flight in self._flights:
+            end, t = self._places[flight.goal], flight.age / FLIGHT_SECONDS
+            flares.flight(flight.goal, flight.start, end, self._goal_size, canvas, t)
+
+    def _draw_moves(self, ui: Ui, seconds_left: float | None, calm: bool) -> None:
+        moves, x = self._attempt["moves_left"], PANEL.centerx
+        low = moves <= FEW_MOVES
+        color, beat = TILES["R"] if low else SKY, 1 + 0.06 * abs(math.sin(self._time * 4))
+        y, size = (236, 156) if seconds_left is None else (212, 118)
+        ui.text("MOVES", (x, 146), 16, QUIET)
+        ui.picture((items.medal, color), (x, y), size)
+        zoom = beat if low and not calm else 1.0
+        ui.text(str(moves), (x, y - 3), size * 0.38, on(color), fit=size * 0.6, zoom=zoom)
+        if seconds_left is not None:
+            urgent = seconds_left <= FEW_SECONDS
+            ui.tag(
+                words.countdown(seconds_left), (x + 14, 288), TILES["R"] if urgent else GRAPE, 22
+            )
+            ui.picture("clock", (x - 38, 287), 46)
+
+    def _draw_meter(self, ui: Ui) -> None:
+        """Any win earns the first star, so the meter starts at it."""
+        marks, score = [0, *self._attempt["star_scores"]], self.score.shown
+        if len(marks) == 1:
+            ui.picture("star", METER.center, 42)
+            return
+        spans = list(pairwise(marks))
+        filled = sum(clamp((score - low) / max(high - low, 1)) for low, high in spans) / len(spans)
+        ui.slab("well", SAND, METER)
+        width = max(METER.height, 4 * round(METER.width * filled / 4))
+        ui.slab("flat", GOLD, FRect(METER.topleft, (width, METER.height)))
+        for index, mark in enumerate(marks):
+            at = METER.left + METER.width * index / len(spans), METER.centery - 2
+            ui.picture("star" if score >= mark else "empty_star", at, 42)
+
+    def _answered(self, answered: events.Answered) -> None:
+        self._attempt = answered.attempt
+
+    def _settled(self, settled: events.Settled) -> None:
+        self._attempt = settled.attempt
+        self._counted = {goal["type"]: remaining(goal) for goal in settled.attempt["objectives"]}
+        self.score.settle(settled.attempt["score"])
+
+    def _hit(self, hit: events.Hit) -> None:
+        if not hit.left:
+            self._collect(hit.what, hit.at)
+
+    def _collect(self, what: str, at: At) -> None:
+        """Fly it to its goal, but never more of them than the server has counted."""
+        kind = GOAL_OF.get(what, what)
+        for goal in self._attempt["objectives"]:
+            if goal["type"] == kind and self._counted[kind] > remaining(goal):
+                self._counted[kind] -= 1
+                self._flights.append(Flight(kind, self._view.centre(at)))

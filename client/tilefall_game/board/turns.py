@@ -1,0 +1,142 @@
+"""One turn at a time: send the action, play the steps that come back, and settle."""
+
+from collections.abc import Callable, Generator
+from enum import Enum, auto
+from typing import Any
+
+from tilefall_client import Attempt, Client, Refused, Step, Turn
+from tilefall_game.board import events
+from tilefall_game.board.animation import Animator
+from tilefall_game.board.events import At, Bus
+from tilefall_game.board.view import BOUNCE_SECONDS, BoardView
+from tilefall_game.link import Link
+from tilefall_game.motion import Script
+
+
+class Phase(Enum):
+    WAITING = auto()
+    SWAPPING = auto()
+    MATCHING = auto()
+    CASCADING = auto()
+    REFILLING = auto()
+    EVALUATING = auto()
+    GAME_OVER = auto()
+
+
+class Turns:
+    def __init__(self, link: Link, attempt: Attempt, view: BoardView, bus: Bus) -> None:
+        self.attempt = attempt
+        self.phase = self._resting_phase()
+        self.corrections = 0
+        """How often the steps did not lead to the server's board, which then replaced ours."""
+        self._link = link
+        self._view = view
+        self._bus = bus
+        self._animator = Animator(view, bus)
+        self._script: Script | None = None
+
+    @property
+    def busy(self) -> bool:
+        return self._script is not None
+
+    def swap(self, source: At, target: At) -> None:
+        if self.phase is not Phase.WAITING:
+            return
+        if fixed := [at for at in (source, target) if self._view.is_fixed(at)]:
+            if sprite := self._view.sprites.get(fixed[0]):
+                sprite.bounce = BOUNCE_SECONDS
+            self._bus.publish(events.Bounced(fixed[0]))
+        else:
+            self._begin(Phase.SWAPPING, self._swap(source, target))
+
+    def act(self, action: dict[str, Any]) -> None:
+        """A booster, the continue or a quit."""
+        self._begin(Phase.EVALUATING, self._act(action))
+
+    def reload(self) -> None:
+        self._begin(Phase.EVALUATING, self._reload())
+
+    def update(self, dt: float) -> None:
+        if self._script is None:
+            return
+        try:
+            self._script.send(dt)
+        except StopIteration:
+            self._script, self.phase = None, self._resting_phase()
+            self._bus.publish(events.Settled(self.attempt))
+
+    def _begin(self, phase: Phase, script: Script) -> None:
+        if not self.busy:
+            self.phase, self._script = phase, script
+            next(script)
+
+    def _resting_phase(self) -> Phase:
+        return Phase.WAITING if self.attempt["status"] == "playing" else Phase.GAME_OVER
+
+    def _swap(self, source: At, target: At) -> Script:
+        attempt = self.attempt
+        reply = self._ask(lambda client: client.swap(attempt, source, target))
+        self._bus.publish(events.Swapped(source, target))
+        yield from self._animator.slide(source, target)
+        answer = yield from reply
+        kinds = [] if isinstance(answer, Refused) else [step["type"] for step in answer["steps"]]
+        if "swap" not in kinds:
+            self._bus.publish(events.Bounced(source))
+            yield from self._animator.slide(target, source)
+        yield from self._resolve(answer)
+
+    def _act(self, action: dict[str, Any]) -> Script:
+        attempt = self.attempt
+        # With the shop down a paid action gives up, so that plain moves can go on.
+        patient = action["type"] == "quit"
+        answer = yield from self._ask(lambda client: client.act(attempt, action), patient=patient)
+        yield from self._resolve(answer, asked_for=action.get("booster") == "shuffle")
+
+    def _resolve(self, answer: Turn | Refused, *, asked_for: bool = False) -> Script:
+        if isinstance(answer, Refused):
+            self._bus.publish(events.Failed(answer))
+            yield from self._reload()
+            return
+        self._bus.publish(events.Answered(answer["attempt"]))
+        for step in answer["steps"]:
+            self.phase = _phase_of(step, self.phase)
+            yield from self._animator.play(step, asked_for=asked_for)
+        self.phase, self.attempt = Phase.EVALUATING, answer["attempt"]
+        if self._view.rows() != self.attempt["board"]:
+            self.corrections += 1
+            self._view.show(self.attempt["board"])
+        yield
+
+    def _reload(self) -> Script:
+        self.phase, attempt_id = Phase.EVALUATING, self.attempt["id"]
+        answer = yield from self._ask(lambda c: {"attempt": c.attempt(attempt_id), "steps": []})
+        if isinstance(answer, Refused):
+            self._bus.publish(events.Failed(answer))
+        else:
+            self.attempt = answer["attempt"]
+            self._view.show(self.attempt["board"])
+
+    def _ask(
+        self, call: Callable[[Client], Turn], *, patient: bool = True
+    ) -> Generator[None, float, Turn | Refused]:
+        """Sends at once. The generator that it returns waits for the answer."""
+        answers: list[Turn | Refused] = []
+        self._link.send("engine", call, answers.append, answers.append, patient=patient)
+
+        def wait() -> Generator[None, float, Turn | Refused]:
+            while not answers:
+                yield
+            return answers[0]
+
+        return wait()
+
+
+def _phase_of(step: Step, current: Phase) -> Phase:
+    match step["type"]:
+        case "swap" | "swap_back":
+            return current
+        case "clear":
+            return Phase.MATCHING if step["depth"] == 1 else Phase.CASCADING
+        case "fall" | "drop":
+            return Phase.REFILLING
+    return Phase.EVALUATING

@@ -1,0 +1,139 @@
+"""The board as it is on screen: a sprite for each piece, over the ice and under the chains."""
+
+import math
+from dataclasses import dataclass
+
+from pygame import FRect, Vector2
+from pygame.typing import Point
+
+from tilefall_client import EMPTY, HOLE, Board, Cell
+from tilefall_game.art import glyphs, slabs
+from tilefall_game.art.palette import LEAF
+from tilefall_game.board.events import At
+from tilefall_game.motion import clamp
+from tilefall_game.ui.canvas import Canvas, box
+from tilefall_game.ui.pool import Pool
+
+CENTRE = (682, 380)
+ROOM = 690
+LARGEST_CELL = 92
+BOUNCE_SECONDS = 0.22
+
+
+@dataclass(slots=True)
+class Sprite:
+    """Its position is in cells."""
+
+    piece: str = EMPTY
+    x: float = 0.0
+    y: float = 0.0
+    zoom: float = 1.0
+    bounce: float = 0.0
+
+
+class BoardView:
+    def __init__(self, rows: list[str]) -> None:
+        self.pool = Pool(Sprite)
+        self.sprites: dict[At, Sprite] = {}
+        self.leaving: list[Sprite] = []
+        self.show(rows)
+        board = self.board
+        self.cell: float = min(LARGEST_CELL, ROOM // max(board.width, board.height))
+        self._ideal_cell = self.cell
+        columns = [[y for x, y in board if x == column] for column in range(board.width)]
+        self._entries = [min(ys, default=0) for ys in columns]
+        self._exits = [(x, max(ys)) for x, ys in enumerate(columns) if ys]
+        self._time = 0.0
+
+    @property
+    def area(self) -> FRect:
+        return box(CENTRE, self.board.width * self.cell, self.board.height * self.cell)
+
+    def show(self, rows: list[str]) -> None:
+        """Jump to a board, with no animation."""
+        self.board = Board(rows)
+        for sprite in self.sprites.values():
+            self.pool.give_back(sprite)
+        self.sprites = {
+            at: self.spawn(self.board[at].piece, at)
+            for at in self.board
+            if self.board[at].piece != EMPTY
+        }
+
+    def spawn(self, piece: str, at: Point) -> Sprite:
+        sprite = self.pool.take()
+        sprite.piece, sprite.x, sprite.y, sprite.zoom, sprite.bounce = piece, at[0], at[1], 1.0, 0.0
+        return sprite
+
+    def rows(self) -> list[str]:
+        """What a player sees, read from where the sprites really are."""
+        seen = {(sprite.x, sprite.y): sprite.piece for sprite in self.sprites.values()}
+
+        def text(at: At) -> str:
+            cell = self.board[at]
+            bare = EMPTY if at in self.board else HOLE
+            return str(Cell(seen.get(at, bare), cell.ice, cell.chained))
+
+        width, height = self.board.width, self.board.height
+        return [" ".join(text((x, y)) for x in range(width)) for y in range(height)]
+
+    def is_fixed(self, at: At) -> bool:
+        """Stones, chains and gaps are drawn as part of the tray, so they never slide."""
+        return at not in self.sprites or self.board[at].chained or self.board[at].piece[0] == "X"
+
+    def centre(self, at: Point) -> tuple[float, float]:
+        return (
+            CENTRE[0] + (at[0] - (self.board.width - 1) / 2) * self.cell,
+            CENTRE[1] + (at[1] - (self.board.height - 1) / 2) * self.cell,
+        )
+
+    def cell_at(self, point: Vector2) -> At | None:
+        x, y = (point - self.area.topleft) // self.cell
+        at = int(x), int(y)
+        return at if at in self.board else None
+
+    def update(self, dt: float) -> None:
+        self._time += dt
+        for sprite in self.sprites.values():
+            if sprite.bounce:
+                sprite.bounce = max(0.0, sprite.bounce - dt)
+        for sprite in self.leaving:
+            sprite.zoom -= dt * 7
+            if sprite.zoom <= 0:
+                self.pool.give_back(sprite)
+        self.leaving = [sprite for sprite in self.leaving if sprite.zoom > 0]
+
+    def draw_tray(self, canvas: Canvas, *, exits: bool) -> None:
+        # Whole pixels, or the tray's squares would drift away from the sprites.
+        pixels = max(4, int(self._ideal_cell * canvas.scale))
+        self.cell = pixels / canvas.scale
+        canvas.put(canvas.kept((self, pixels), lambda: slabs.tray(self.board, pixels)), CENTRE)
+        for at in self.board:
+            if ice := self.board[at].ice:
+                canvas.picture("~" * min(ice, 2), self.centre(at), self.cell)
+        for x, y in self._exits if exits else ():
+            canvas.picture(
+                (glyphs.glyph, "down", LEAF), self.centre((x, y + 0.6)), self.cell * 0.34
+            )
+
+    def draw_pieces(self, canvas: Canvas, nudges: dict[At, Vector2], *, calm: bool) -> None:
+        for at, sprite in self.sprites.items():
+            self._draw(canvas, sprite, nudges.get(at), calm)
+            if self.board[at].chained:
+                canvas.picture("chain", self.centre(at), self.cell)
+        for sprite in self.leaving:
+            self._draw(canvas, sprite, None, calm)
+
+    def _draw(self, canvas: Canvas, sprite: Sprite, nudge: Vector2 | None, calm: bool) -> None:
+        x, y, zoom, squash = sprite.x, sprite.y, sprite.zoom, 0.0
+        if nudge:
+            x, y = x + nudge.x, y + nudge.y
+        if sprite.bounce and not calm:
+            squash = round(0.13 * math.sin(math.pi * sprite.bounce / BOUNCE_SECONDS), 2)
+            y += squash * 0.45
+        if sprite.piece[-1] in "*@" and not calm:
+            zoom *= 1 + 0.035 * math.sin(self._time * 5 + x + y)
+        alpha = clamp(1 + (sprite.y - self._entries[round(sprite.x)]) * 1.25)
+        if alpha:
+            at = self.centre((x, y))
+            canvas.picture(sprite.piece, at, self.cell * 0.96, zoom, squash=squash, alpha=alpha)

@@ -1,0 +1,102 @@
+"""The latest that the server has said about this player, and the server's clock."""
+
+from datetime import UTC, datetime, timedelta
+
+from tilefall_client import Client, Grant, Level, Me, Offer, Placement
+from tilefall_game.link import Link, ignore
+
+REFRESH_SECONDS = 15.0
+DUE_REFRESH_SECONDS = 1.0
+
+
+class Player:
+    me: Me
+    """Set by the title screen, before any other screen is shown."""
+
+    def __init__(self, link: Link) -> None:
+        self._link = link
+        self.sandbox = False
+        self.wallet: Grant = {}
+        self.levels: dict[int, Level] = {}
+        self.offers: list[Offer] = []
+        self.ads: dict[str, Placement] = {}
+        self.signed_in = False
+        self._learned: set[str] = set()
+        self._synced_at = datetime.now(UTC)
+        self._since_sync = 0.0
+        self._since_refresh = 0.0
+
+    @property
+    def previewing(self) -> bool:
+        """A sandbox with a single level is a designer trying that level out."""
+        return self.sandbox and len(self.levels) == 1
+
+    @property
+    def furthest_level(self) -> int:
+        return min(self.me["highest_level"], max(self.levels, default=1))
+
+    @property
+    def unlimited(self) -> bool:
+        return self.seconds_until(self.me["lives"]["unlimited_until"]) > 0
+
+    def seconds_until(self, time: str | None) -> float:
+        """By the server's clock: the device's own may be wrong, or set forward on purpose."""
+        if time is None:
+            return 0.0
+        now = self._synced_at + timedelta(seconds=self._since_sync)
+        return max(0.0, (datetime.fromisoformat(time) - now).total_seconds())
+
+    def offer(self, offer_id: str) -> Offer | None:
+        return next((offer for offer in self.offers if offer["id"] == offer_id), None)
+
+    def can_watch_ad(self, placement: str) -> bool:
+        """Only the sandbox has an ad network that a desktop game can show."""
+        return self.sandbox and placement in self.ads and self.ads[placement]["left_today"] > 0
+
+    def knows(self, lesson: str) -> bool:
+        return lesson in self._learned
+
+    def learn(self, lesson: str) -> None:
+        self._learned.add(lesson)
+        self._link.send(
+            "progress", lambda c: c.update_me(tutorials_done=[lesson]), self.set_me, ignore
+        )
+
+    def set_me(self, me: Me) -> None:
+        if self.signed_in and me["player_id"] != self.me["player_id"]:
+            self._learned.clear()
+        self.me, self.signed_in = me, True
+        self._learned.update(me["tutorials_done"])
+        self._synced_at, self._since_sync = datetime.fromisoformat(me["now"]), 0.0
+
+    def set_wallet(self, balances: Grant) -> None:
+        self.wallet = balances
+
+    def set_levels(self, levels: list[Level]) -> None:
+        self.levels = {level["level"]: level for level in levels}
+
+    def refresh(self) -> None:
+        self._since_refresh = 0.0
+        self._link.send("progress", Client.me, self.set_me, ignore, patient=False)
+        self._link.send("economy", Client.wallet, self.set_wallet, ignore, patient=False)
+
+    def refresh_levels(self) -> None:
+        self._link.send("engine", Client.levels, self.set_levels, ignore, patient=False)
+
+    def refresh_shop(self) -> None:
+        def store(shop: tuple[list[Offer], dict[str, Placement]]) -> None:
+            self.offers, self.ads = shop
+
+        self._link.send(
+            "economy", lambda c: (c.shop(), c.ad_placements()), store, ignore, patient=False
+        )
+
+    def update(self, dt: float) -> None:
+        self._since_sync += dt
+        self._since_refresh += dt
+        if not self.signed_in or self._since_refresh < DUE_REFRESH_SECONDS:
+            return
+        next_life = self.me["lives"]["next_at"]
+        life_is_due = next_life is not None and self.seconds_until(next_life) == 0
+        if (life_is_due or self._since_refresh >= REFRESH_SECONDS) and self._link.idle("progress"):
+            self.refresh()

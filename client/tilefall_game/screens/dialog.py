@@ -1,0 +1,138 @@
+"""What every dialog shares: a panel, a ribbon, a way out, and one request at a time."""
+
+import math
+from collections.abc import Callable
+from typing import TypeVar
+
+import pygame
+from pygame import FRect
+from pygame.typing import Point
+
+from tilefall_client import Client, Grant, Refused
+from tilefall_game.art import Picture, glyphs
+from tilefall_game.art.lettering import on
+from tilefall_game.art.palette import GOLD, GRAPE, LEAF, PINK, TILES, Color
+from tilefall_game.link import Lane
+from tilefall_game.motion import overshoot
+from tilefall_game.stage import Screen, Stage
+from tilefall_game.ui.canvas import HEIGHT, WIDTH, box
+from tilefall_game.ui.widgets import Action, Ui
+
+T = TypeVar("T")
+MIDDLE = WIDTH / 2
+
+
+class Dialog(Screen):
+    title = ""
+    size = (520, 500)
+    ribbon: Color = PINK
+    closable = True
+
+    def __init__(self, stage: Stage) -> None:
+        super().__init__(stage)
+        self.busy = False
+
+    def body(self, ui: Ui, panel: FRect) -> None:
+        raise NotImplementedError
+
+    def close(self) -> None:
+        self.stage.close(self)
+
+    def handle(self, event: pygame.Event) -> None:
+        if self.closable and event.type == pygame.KEYDOWN and event.key == pygame.K_ESCAPE:
+            self.close()
+
+    def draw(self, ui: Ui) -> None:
+        panel = box((MIDDLE, HEIGHT / 2 + 14), *self.size)
+        with ui.shifted((0, 0 if self.stage.calm else 70 * (overshoot(self.age / 0.28) - 1))):
+            ui.slab("panel", GRAPE, panel)
+            style = on(self.ribbon)
+            width = min(max(ui.text_width(self.title, 38, style) + 90, 280), panel.width - 130)
+            ui.slab("ribbon", self.ribbon, box((MIDDLE, panel.top + 2), width, 74))
+            ui.text(self.title, (MIDDLE, panel.top - 2), 38, style, fit=width - 50)
+            self.body(ui, panel)
+            if self.closable:
+                corner = panel.right - 16, panel.top + 16
+                ui.round_button("close", corner, "close", self.close, TILES["R"], 52)
+
+    def main_button(
+        self,
+        ui: Ui,
+        panel: FRect,
+        name: str,
+        label: str,
+        action: Action | None,
+        color: Color = LEAF,
+    ) -> None:
+        rect = box((MIDDLE, panel.bottom - 70), 270, 70)
+        ui.button(name, rect, label, self.unless_busy(action), color, primary=True)
+
+    def unless_busy(self, action: Action | None) -> Action | None:
+        return None if self.busy else action
+
+    def halo(self, ui: Ui, at: Point, picture: Picture | None = None, size: float = 130) -> None:
+        """Slowly turning rays, and something in front of them."""
+        time = 0 if self.stage.calm else self.age
+        ui.picture((glyphs.rays, GOLD), at, size * 1.8, angle=time * 14)
+        if picture:
+            ui.picture(picture, (at[0], at[1] + 4 * math.sin(time * 2.5)), size)
+
+    def ask(
+        self,
+        lane: Lane,
+        call: Callable[[Client], T],
+        then: Callable[[T], object],
+        failed: Callable[[Refused], object] | None = None,
+    ) -> None:
+        """Send a request, and stay `busy` until it is answered."""
+
+        def answered(answer: T) -> None:
+            self.busy = False
+            then(answer)
+
+        def refused(refusal: Refused) -> None:
+            self.busy = False
+            (failed or self.stage.explain)(refusal)
+
+        self.busy = True
+        self.stage.link.send(lane, call, answered, refused)
+
+
+class Notice(Dialog):
+    name = "notice"
+    size = (540, 460)
+
+    def __init__(
+        self,
+        stage: Stage,
+        title: str,
+        text: str,
+        picture: Picture = "alert",
+        way_out: tuple[str, Action] | None = None,
+    ) -> None:
+        super().__init__(stage)
+        self.title, self.text, self.picture = title, text, picture
+        self.closable = way_out is None
+        self._label, self._action = way_out or ("OK", self.close)
+
+    def body(self, ui: Ui, panel: FRect) -> None:
+        self.halo(ui, (MIDDLE, panel.top + 142), self.picture, 116)
+        ui.paragraph(self.text, box((MIDDLE, panel.top + 284), 440, 116), 22)
+        self.main_button(ui, panel, "ok", self._label, self._action)
+
+
+class Reward(Dialog):
+    name = "reward"
+    size = (540, 390)
+
+    def __init__(self, stage: Stage, title: str, grant: Grant) -> None:
+        super().__init__(stage)
+        self.title, self.grant = title, grant
+        stage.speaker.play("reward")
+        stage.player.refresh()
+
+    def body(self, ui: Ui, panel: FRect) -> None:
+        at = MIDDLE, panel.top + 164
+        self.halo(ui, at)
+        ui.grant(self.grant, at, 120, 460, round(overshoot(self.age / 0.4), 1))
+        self.main_button(ui, panel, "ok", "Great!", self.close)

@@ -1,0 +1,138 @@
+"""The country that the map's road runs through, painted in strips as it scrolls into view.
+
+A position along the road is a number of levels: level 7 stands at 7.0.
+"""
+
+import math
+import random
+from collections.abc import Iterator
+from functools import partial
+
+import pygame
+
+from tilefall_game.art import Picture, glyphs, scenery
+from tilefall_game.art.palette import (
+    CREAM,
+    PINK,
+    SKY,
+    WHITE,
+    Color,
+    darker,
+    lighter,
+    mix,
+    region_of,
+)
+from tilefall_game.ui.canvas import HEIGHT, WIDTH, Canvas
+
+RISE = 88
+"""Layout units from one level to the next."""
+STRIP = 3
+OVERHANG = 2
+"""How many levels away something may stand and still reach into a strip."""
+ROAD: tuple[tuple[Color, int, int], ...] = (
+    ((190, 146, 92), 78, 4),
+    ((255, 246, 216), 76, 0),
+    ((250, 222, 160), 64, 0),
+)
+Prop = tuple[float, float, Picture, int]
+
+
+def road_x(along: float) -> float:
+    return WIDTH / 2 + 215 * math.sin(along * 0.78 - 1.1) + 45 * math.sin(along * 0.31)
+
+
+def beside_road(along: float) -> float:
+    """A clear place on the inside of the bend, which is kept free for a chest."""
+    x = road_x(along)
+    return x + (-190 if x > WIDTH / 2 else 190)
+
+
+def screen_y(along: float, focus: float) -> float:
+    return HEIGHT / 2 + (focus - along) * RISE
+
+
+def in_view(canvas: Canvas, focus: float) -> range:
+    reach = canvas.bounds.height / 2 / RISE + 1
+    return range(math.floor(focus - reach), math.ceil(focus + reach) + 1)
+
+
+def draw(canvas: Canvas, focus: float, last_level: int) -> None:
+    levels = in_view(canvas, focus)
+    for strip in range(levels.start // STRIP, levels.stop // STRIP + 1):
+        top = round(canvas.pixel((0, screen_y((strip + 1) * STRIP, focus)))[1])
+        if -canvas.pixels(STRIP * RISE) < top < canvas.size[1]:
+            paint = partial(_strip, canvas, strip, last_level)
+            canvas.surface.blit(canvas.kept(("strip", strip, last_level), paint), (0, top))
+
+
+def _strip(canvas: Canvas, strip: int, last_level: int) -> pygame.Surface:
+    low, high = strip * STRIP, (strip + 1) * STRIP
+    surface = pygame.Surface((canvas.size[0], canvas.pixels(STRIP * RISE) + 2))
+
+    def stamp(x: float, along: float, picture: Picture, size: int) -> None:
+        sprite = canvas.painted(picture, size)
+        centre = canvas.pixel((x, 0))[0], (high - along) * RISE * canvas.scale
+        surface.blit(sprite, sprite.get_rect(center=centre))
+
+    for y in range(surface.height):
+        surface.fill(_ground(high - y / canvas.scale / RISE), (0, y, surface.width, 1))
+    rows = range(high + OVERHANG, low - OVERHANG - 1, -1)
+    columns = range(
+        math.floor(canvas.bounds.left / 150) - 1, math.ceil(canvas.bounds.right / 150) + 1
+    )
+    plots = [(column, row) for row in rows for column in columns]
+    for plot in plots:
+        for prop in _flat_things(*plot):
+            stamp(*prop)
+    steps = range(max(low - 1, -STRIP * 9) * 40, min(high + 1, last_level + 2) * 40)
+    for color, width, drop in ROAD:
+        for step in steps:
+            stamp(road_x(step / 40), step / 40 - drop / RISE, (glyphs.disc, color), width)
+    for step in steps[::8]:
+        stamp(road_x(step / 40), step / 40, (glyphs.disc, (232, 190, 122)), 9)
+    standing = [prop for plot in plots for prop in _standing_things(*plot)]
+    for prop in sorted(standing, key=lambda prop: prop[3] / 2 / RISE - prop[1]):
+        stamp(*prop)
+    return surface
+
+
+def _ground(along: float) -> Color:
+    """Each region melts into the next over the length of a level."""
+    level = math.floor(along)
+    return mix(region_of(level).ground, region_of(level + 1).ground, along - level)
+
+
+def _flat_things(column: int, row: int) -> Iterator[Prop]:
+    rng, ground = random.Random(f"flat {column} {row}"), region_of(row).ground
+
+    def somewhere() -> tuple[float, float]:
+        return (column + rng.random()) * 150, row + rng.uniform(-0.5, 0.5)
+
+    if rng.random() < 0.3:
+        shade = rng.choice((lighter(ground, 0.3), darker(ground, 0.13)))
+        yield *somewhere(), (scenery.patch, shade), rng.choice((200, 280))
+    yield *somewhere(), (scenery.tuft, darker(ground, 0.18)), 24
+    if rng.random() < 0.5:
+        yield *somewhere(), (scenery.flower, rng.choice((WHITE, CREAM, lighter(PINK)))), 20
+
+
+def _standing_things(column: int, row: int) -> Iterator[Prop]:
+    rng, region = random.Random(f"standing {column} {row}"), region_of(row)
+    x, along = (column + rng.uniform(0.2, 0.8)) * 150, row + rng.uniform(-0.3, 0.3)
+    room = min(math.hypot(x - road_x(along + step / 8), step / 8 * RISE) for step in range(-16, 17))
+    foliage = rng.choice(
+        (region.foliage, lighter(region.foliage, 0.18), darker(region.foliage, 0.14))
+    )
+    tree = scenery.oak if region.tree == "oak" else scenery.fir
+    luck = rng.random()
+    if room > 250:
+        yield x, along, (tree, foliage), rng.choice((130, 156, 176))
+    elif room > 160 and luck < 0.14 and (column + row) % 2 == 0 and row % 2:
+        yield x, along, (scenery.pond, region.ground), 220
+    elif room > 125 and luck < 0.3 and row % 3 == 0:
+        yield x, along, (scenery.cottage, rng.choice((PINK, SKY))), 136
+    elif room > 125 and 0.3 < luck < 0.62:
+        yield x, along, (tree, foliage), 130
+    elif room > 85 and luck > 0.62:
+        small: list[Picture] = [(scenery.bush, foliage), (scenery.rock,), (scenery.toadstool,)]
+        yield x, along, rng.choice(small), rng.choice((48, 62))

@@ -1,0 +1,231 @@
+"""The scene in which a level is played. It wires the board's parts together."""
+
+import math
+from functools import partial
+from typing import Any
+
+import pygame
+from pygame import Vector2
+
+from tilefall_client import Attempt
+from tilefall_game.art import glyphs
+from tilefall_game.art.palette import GOLD, WHITE, region_of
+from tilefall_game.board import boosters, events
+from tilefall_game.board.animation import cell
+from tilefall_game.board.effects import Effects, play_sounds
+from tilefall_game.board.events import At, Bus
+from tilefall_game.board.gestures import Gestures
+from tilefall_game.board.hud import Hud
+from tilefall_game.board.turns import Phase, Turns
+from tilefall_game.board.tutorial import Tutorial
+from tilefall_game.board.view import BoardView
+from tilefall_game.screens.cards import CardDialog, lesson, topics_on
+from tilefall_game.screens.goals import start_level
+from tilefall_game.screens.outcome import ContinueDialog, LoseDialog, WinDialog
+from tilefall_game.screens.pause import PauseDialog
+from tilefall_game.screens.shop import ShopDialog
+from tilefall_game.stage import Screen, Stage
+from tilefall_game.ui.widgets import Ui
+from tilefall_game.words import BOOSTERS
+
+HINT_SECONDS = 5.0
+POLL_SECONDS = 0.5
+OPEN = ("playing", "out_of_moves")
+
+
+class LevelScene(Screen):
+    name = "board"
+
+    def __init__(self, stage: Stage, attempt: Attempt) -> None:
+        super().__init__(stage)
+        self.bus = bus = Bus()
+        self.view = view = BoardView(attempt["board"])
+        self.turns = Turns(stage.link, attempt, view, bus)
+        self.hud = Hud(bus, view, attempt)
+        self.effects = Effects(bus, view, lambda: stage.calm)
+        self.gestures = Gestures(view, self._swap, self._aim)
+        self.tutorial = Tutorial(stage, attempt, view)
+        self.armed: str | None = None
+        self._idle = self._since_poll = 0.0
+        self._quitting = self._restarting = self._explained = self._paying = False
+        play_sounds(bus, stage.speaker)
+        bus.on(events.Answered, self._refresh_wallet)
+        bus.on(events.Failed, self._refresh_wallet)
+        bus.on(events.Failed, self._failed)
+
+    @property
+    def attempt(self) -> Attempt:
+        return self.turns.attempt
+
+    @property
+    def hint(self) -> list[At]:
+        due = self._idle >= HINT_SECONDS and not self.armed and not self.tutorial.step
+        return [cell(at) for at in self.attempt["hint"] or ()] if due else []
+
+    def handle(self, event: pygame.Event) -> None:
+        key = event.key if event.type == pygame.KEYDOWN else None
+        right_click = event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_RIGHT
+        if self.armed and (right_click or key == pygame.K_ESCAPE):
+            self.armed = None
+        elif key == pygame.K_ESCAPE:
+            self._pause()
+        elif key is not None and 0 <= key - pygame.K_1 < len(BOOSTERS):
+            self._pick(BOOSTERS[key - pygame.K_1])
+        elif self.turns.phase is Phase.WAITING:
+            self.gestures.handle(event, self.stage.ui, aiming=self.armed is not None)
+
+    def update(self, dt: float) -> None:
+        for part in (self.turns, self.view, self.hud, self.effects):
+            part.update(dt)
+        on_top = self.stage.top is self
+        self._idle = self._idle + dt if on_top and not self.turns.busy else 0.0
+        self._since_poll += dt
+        if not on_top:
+            self.gestures.reset()
+        if self.turns.busy or self._restarting or self not in self.stage.screens:
+            return
+        if self._since_poll >= POLL_SECONDS and self.stage.link.idle("engine"):
+            self._since_poll = 0.0
+            self._poll()
+        elif self._quitting and self.attempt["status"] in OPEN:
+            self._quitting = False
+            self.turns.act({"type": "quit"})
+        elif on_top and self.attempt["status"] == "playing":
+            self._explain()
+        elif on_top and not self.hud.score.counting:
+            self._conclude()
+
+    def draw(self, ui: Ui) -> None:
+        attempt = self.attempt
+        ui.vista(region_of(attempt["level"]))
+        with ui.shifted(self.effects.offset):
+            title = attempt["name"] if self.player.previewing else f"Level {attempt['level']}"
+            self.hud.draw(ui, title, self._seconds_left(), calm=self.stage.calm)
+            self.view.draw_tray(ui, exits=any("!" in row for row in attempt["board"]))
+            self._draw_marks(ui)
+            self.view.draw_pieces(ui, self._nudges(), calm=self.stage.calm)
+            boosters.draw_bar(ui, self.player.wallet, self.armed, self._pick)
+            self.effects.draw(ui)
+            self.hud.draw_flights(ui)
+        if self.turns.phase is Phase.WAITING and self.stage.top is self:
+            self.tutorial.draw(ui, self.age)
+        ui.round_button("pause", (boosters.BAR.centerx, 106), "pause", self._pause, size=64)
+
+    def _draw_marks(self, ui: Ui) -> None:
+        if self.turns.phase is not Phase.WAITING:
+            return
+        gestures, size = self.gestures, self.view.cell
+        for at in self.hint:
+            ui.picture("glow", self.view.centre(at), size * 1.5)
+        lit = boosters.reach(self.armed, gestures.cursor, self.view.board) if self.armed else []
+        for at in lit or ([gestures.selected] if gestures.selected else []):
+            ui.picture((glyphs.frame, GOLD), self.view.centre(at), size)
+        if gestures.by_keyboard and gestures.cursor and gestures.cursor != gestures.selected:
+            ui.picture((glyphs.frame, WHITE), self.view.centre(gestures.cursor), size)
+
+    def _nudges(self) -> dict[At, Vector2]:
+        if not self.hint or self.stage.calm:
+            return {}
+        a, b = self.hint
+        towards = (Vector2(b) - a) * 0.12 * max(0.0, math.sin((self._idle - HINT_SECONDS) * 6))
+        return {a: towards, b: -towards}
+
+    def _seconds_left(self) -> float | None:
+        if deadline := self.attempt["deadline"]:
+            return self.player.seconds_until(deadline)
+        return self.attempt["time_limit_seconds"]
+
+    def _swap(self, source: At, target: At) -> None:
+        if self.tutorial.permits(source, target):
+            self.tutorial.advance()
+            self.turns.swap(source, target)
+        else:
+            self.bus.publish(events.Bounced(source))
+
+    def _pick(self, booster: str) -> None:
+        if self.turns.phase is not Phase.WAITING or self.tutorial.step:
+            return
+        self.gestures.reset()
+        if self.player.wallet.get(booster, 0) <= 0:
+            offer = self.player.offer(booster)
+            self.stage.open(
+                CardDialog(self.stage, booster, offer) if offer else ShopDialog(self.stage)
+            )
+            return
+        self.armed = None if self.armed == booster else booster
+        if self._is_new(booster):
+            self.stage.open(CardDialog(self.stage, booster))
+
+    def _aim(self, at: At) -> None:
+        if booster := self.armed:
+            self.armed = None
+            self._pay(boosters.action(booster, at))
+
+    def _pay(self, action: dict[str, Any]) -> None:
+        self._paying = True
+        self.turns.act(action)
+
+    def _refresh_wallet(self, _: object) -> None:
+        if self._paying:
+            self._paying = False
+            self.player.refresh()
+
+    def _pause(self) -> None:
+        if self.turns.phase is not Phase.GAME_OVER:
+            give_up = partial(setattr, self, "_quitting", True)
+            self.stage.open(PauseDialog(self.stage, self.attempt, give_up))
+
+    def _is_new(self, topic: str) -> bool:
+        return not self.player.previewing and not self.player.knows(lesson(topic))
+
+    def _explain(self) -> None:
+        """What is new on the board; or, on a quiet opening board, one booster."""
+        if self.tutorial.step or self._idle < 0.15:
+            return
+        topics = list(topics_on(self.attempt["board"]))
+        if self.attempt["seq"] == 0 and not self.attempt["tutorial"] and not self._explained:
+            topics += [name for name in BOOSTERS if self.player.wallet.get(name, 0) > 0]
+        if topic := next(filter(self._is_new, topics), None):
+            self._explained = True
+            self.stage.open(CardDialog(self.stage, topic))
+
+    def _conclude(self) -> None:
+        attempt, stage = self.attempt, self.stage
+        self.armed = None
+        self.tutorial.finish()
+        if attempt["status"] == "out_of_moves":
+            stage.open(ContinueDialog(stage, attempt, self._pay))
+        elif attempt["status"] == "won":
+            stage.open(WinDialog(stage, attempt))
+        elif attempt["status"] == "lost":
+            stage.open(LoseDialog(stage, attempt))
+        elif self.player.previewing:
+            self._restart()
+        else:
+            stage.show_map()
+            stage.toast("That attempt cost no life.")
+
+    def _poll(self) -> None:
+        """Only the server can say that time is up, or that the level's file has been saved."""
+        attempt = self.attempt
+        if attempt["status"] in OPEN and attempt["deadline"] and self._seconds_left() == 0:
+            self.turns.reload()
+        elif self.player.previewing:
+            latest = self.player.levels.get(attempt["level"])
+            if not latest or latest["version"] == attempt["level_version"]:
+                self.player.refresh_levels()
+            elif attempt["status"] in OPEN:
+                self.turns.act({"type": "quit"})
+            else:
+                self._restart()
+
+    def _restart(self) -> None:
+        self._restarting = True
+        self.player.refresh_levels()
+        start_level(self.stage, self.attempt["level"])
+
+    def _failed(self, failed: events.Failed) -> None:
+        if failed.refusal.status == 404:
+            self.stage.show_title()
+        elif failed.refusal.code not in ("stale_seq", "not_allowed"):
+            self.stage.explain(failed.refusal)

@@ -1,0 +1,40 @@
+"""The pause menu."""
+
+from pygame import FRect
+
+from tilefall_client import Attempt
+from tilefall_game.art.lettering import QUIET
+from tilefall_game.art.palette import TILES
+from tilefall_game.screens.dialog import MIDDLE, Dialog
+from tilefall_game.screens.settings import preference_rows
+from tilefall_game.stage import Stage
+from tilefall_game.ui.canvas import box
+from tilefall_game.ui.widgets import Action, Ui
+
+
+class PauseDialog(Dialog):
+    name = "pause"
+    title = "Paused"
+    size = (540, 500)
+
+    def __init__(self, stage: Stage, attempt: Attempt, give_up: Action) -> None:
+        super().__init__(stage)
+        self._attempt, self._give_up = attempt, give_up
+        if attempt["deadline"]:
+            self.title = "The clock runs on"
+
+    def body(self, ui: Ui, panel: FRect) -> None:
+        preference_rows(ui, self.stage, box((MIDDLE, panel.top + 100), 460, 76))
+        ui.button(
+            "resume", box((MIDDLE, panel.top + 290), 290, 70), "Resume", self.close, primary=True
+        )
+        ui.button(
+            "quit", box((MIDDLE, panel.top + 378), 230, 56), "Quit level", self._quit, TILES["R"]
+        )
+        free = self._attempt["seq"] == 0 or self.player.unlimited
+        note = "Quitting now is free." if free else "Quitting costs a life."
+        ui.text(note, (MIDDLE, panel.top + 436), 19, QUIET)
+
+    def _quit(self) -> None:
+        self.close()
+        self._give_up()

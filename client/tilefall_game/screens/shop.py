@@ -1,0 +1,121 @@
+"""The shop, and buying from it."""
+
+import math
+from functools import partial
+
+import pygame
+from pygame import FRect
+
+from tilefall_client import Client, Grant, Offer, Refused
+from tilefall_game.art.lettering import BODY, QUIET
+from tilefall_game.art.palette import GRAPE, LEAF, SAND, SKY, TILES
+from tilefall_game.link import new_key
+from tilefall_game.screens.dialog import MIDDLE, Dialog, Reward
+from tilefall_game.stage import Stage
+from tilefall_game.ui.canvas import box, spread
+from tilefall_game.ui.widgets import Ui
+
+SHELVES = {"Boosters": ("booster",), "Bundles": (), "Lives": ("lives", "pass"), "Gems": ("gems",)}
+"""The kinds of offer on each. Any other kind goes with the bundles."""
+COLUMNS, ROWS = 3, 2
+
+
+def shelf_of(offer: Offer) -> str:
+    return next((shelf for shelf, kinds in SHELVES.items() if offer["kind"] in kinds), "Bundles")
+
+
+class Storefront(Dialog):
+    """A dialog that sells."""
+
+    def __init__(self, stage: Stage) -> None:
+        super().__init__(stage)
+        stage.player.refresh_shop()
+
+    def price_button(self, ui: Ui, offer: Offer, rect: FRect, *, enabled: bool = True) -> None:
+        name, buy = f"buy_{offer['id']}", self.unless_busy(partial(self.buy, offer))
+        if offer["remaining"] == 0:
+            ui.button(name, rect, "Sold out", None)
+        elif offer.get("product"):
+            # Apple's and Google's stores sell on phones. Only the sandbox's sells here.
+            dollars = f"${(offer.get('usd_cents') or 0) / 100:,.2f}"
+            ui.button(name, rect, dollars, buy if self.player.sandbox else None, SKY)
+        else:
+            (item, amount), *others = (offer.get("price") or {"": 0}).items()
+            label = " + ".join([f"{amount:,}", *(f"{n:,} {other}" for other, n in others)])
+            ui.button(name, rect, label if item else "Free", buy if enabled else None, icon=item)
+
+    def buy(self, offer: Offer) -> None:
+        key = new_key()
+
+        def pay(client: Client) -> Grant:
+            if product := offer.get("product"):
+                return client.purchase(product, key=key)
+            return client.order(offer["id"], key=key)
+
+        self.ask("economy", pay, partial(self.bought, offer), self._refused)
+
+    def bought(self, offer: Offer, balances: Grant) -> None:
+        self.player.set_wallet(balances)
+        self.player.refresh_shop()
+        self.stage.open(Reward(self.stage, "It's yours!", offer["grants"]))
+
+    def balances(self, ui: Ui, y: float) -> None:
+        for item, x in zip(("coins", "gems"), spread(2, MIDDLE + 8, 190), strict=True):
+            ui.counter((x, y), item, f"{self.player.wallet.get(item, 0):,}", None, 150)
+
+    def _refused(self, refusal: Refused) -> None:
+        self.stage.explain(refusal)
+        self.player.refresh_shop()
+
+
+class ShopDialog(Storefront):
+    name = "shop"
+    title = "Shop"
+    size = (860, 660)
+
+    def __init__(self, stage: Stage, shelf: str = "Boosters") -> None:
+        super().__init__(stage)
+        self._shelf, self._page = shelf, 0
+
+    def handle(self, event: pygame.Event) -> None:
+        if event.type == pygame.MOUSEWHEEL:
+            self._turn(-event.y)
+        super().handle(event)
+
+    def body(self, ui: Ui, panel: FRect) -> None:
+        for shelf, x in zip(SHELVES, spread(len(SHELVES), MIDDLE, 190), strict=True):
+            color = TILES["O"] if shelf == self._shelf else GRAPE
+            tab = box((x, panel.top + 80), 178, 50)
+            ui.button(f"shelf_{shelf.lower()}", tab, shelf, partial(self._open, shelf), color)
+        offers = [offer for offer in self.player.offers if shelf_of(offer) == self._shelf]
+        offers.sort(key=lambda offer: not offer.get("badge"))
+        pages = max(1, math.ceil(len(offers) / (COLUMNS * ROWS)))
+        self._page = max(0, min(self._page, pages - 1))
+        shown = offers[self._page * COLUMNS * ROWS :][: COLUMNS * ROWS]
+        rows = [shown[start : start + COLUMNS] for start in range(0, len(shown), COLUMNS)]
+        for row, y in zip(rows, spread(len(rows), panel.top + 350, 232), strict=True):
+            for offer, x in zip(row, spread(len(row), MIDDLE, 256), strict=True):
+                self._card(ui, offer, box((x, y), 242, 220 if len(rows) > 1 else 300))
+        if not offers:
+            ui.text("Nothing here right now.", panel.center, 24, QUIET)
+        self.balances(ui, panel.bottom - 48)
+        for step, glyph in ((-1, "left"), (1, "right")):
+            if 0 <= self._page + step < pages:
+                at = MIDDLE + step * 340, panel.bottom - 48
+                ui.round_button(glyph, at, glyph, partial(self._turn, step), size=48)
+
+    def _card(self, ui: Ui, offer: Offer, card: FRect) -> None:
+        ui.slab("card", SAND, card)
+        ui.text(offer["title"], (card.centerx, card.top + 28), 21, BODY, fit=card.width - 24)
+        ui.grant(offer["grants"], (card.centerx, card.centery - 10), card.height * 0.39, 216)
+        self.price_button(ui, offer, box((card.centerx, card.bottom - 38), 176, 50))
+        if badge := offer.get("badge"):
+            ui.tag(badge, (card.centerx, card.top - 3), TILES["R"], 15)
+        if left := offer["remaining"]:
+            ui.tag(f"{left} left", (card.right - 34, card.bottom - 68), LEAF, 13)
+
+    def _open(self, shelf: str) -> None:
+        self._shelf, self._page = shelf, 0
+
+    def _turn(self, pages: int) -> None:
+        self._page += pages

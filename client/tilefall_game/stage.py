@@ -1,0 +1,149 @@
+"""One scene with dialogs stacked on it, and what every screen shares."""
+
+from collections.abc import Callable
+from typing import ClassVar, NamedTuple
+
+import pygame
+
+from tilefall_client import Attempt, Refused
+from tilefall_game import words
+from tilefall_game.art.lettering import PLAIN, on
+from tilefall_game.art.palette import NIGHT, TILES
+from tilefall_game.link import Link
+from tilefall_game.motion import clamp, ease_out
+from tilefall_game.player import Player
+from tilefall_game.saves import Saves
+from tilefall_game.sound import Speaker
+from tilefall_game.tracker import Tracker
+from tilefall_game.ui.canvas import WIDTH, box
+from tilefall_game.ui.widgets import Ui
+
+TOAST_SECONDS = 3.2
+FADE_SECONDS = 0.25
+LONGEST_STEP = 0.1
+"""After a stall, animations go on from where they were. Clocks get the true time."""
+
+
+class Screen:
+    """A scene or a dialog. Only the topmost gets input."""
+
+    name: ClassVar[str]
+
+    def __init__(self, stage: "Stage") -> None:
+        self.stage = stage
+        self.player = stage.player
+        self.age = 0.0
+
+    def handle(self, event: pygame.Event) -> None:
+        pass
+
+    def update(self, dt: float) -> None:
+        pass
+
+    def draw(self, ui: Ui) -> None:
+        raise NotImplementedError
+
+
+class Scenes(NamedTuple):
+    """How to make each scene, so that those which lead to each other need no import cycle."""
+
+    title: Callable[["Stage"], Screen]
+    map: Callable[["Stage"], Screen]
+    board: Callable[["Stage", Attempt], Screen]
+
+
+class Stage:
+    def __init__(self, surface: pygame.Surface, link: Link, saves: Saves, scenes: Scenes) -> None:
+        self.link = link
+        self.saves = saves
+        self.player = Player(link)
+        self.tracker = Tracker(link)
+        self.speaker = Speaker(lambda: saves.preferences["sound"])
+        self.ui = self._ui_for(surface)
+        self.screens: list[Screen] = []
+        self.message = ""
+        self._message_left = 0.0
+        self._scenes = scenes
+        link.on_refusal = self.explain
+
+    @property
+    def top(self) -> Screen:
+        return self.screens[-1]
+
+    @property
+    def calm(self) -> bool:
+        return self.saves.preferences["reduced_motion"]
+
+    def show_title(self) -> None:
+        self.show(self._scenes.title(self))
+
+    def show_map(self) -> None:
+        self.show(self._scenes.map(self))
+
+    def show_board(self, attempt: Attempt) -> None:
+        self.show(self._scenes.board(self, attempt))
+
+    def show(self, scene: Screen) -> None:
+        self.screens.clear()
+        self.open(scene)
+
+    def open(self, screen: Screen) -> None:
+        self.screens.append(screen)
+        self.ui.forget()
+        self.tracker.track("screen_viewed", screen=screen.name)
+
+    def close(self, dialog: Screen) -> None:
+        if dialog in self.screens:
+            self.screens.remove(dialog)
+            self.ui.forget()
+
+    def toast(self, message: str) -> None:
+        self.message, self._message_left = message, TOAST_SECONDS
+
+    def explain(self, refusal: Refused) -> None:
+        self.toast(words.refusal(refusal))
+
+    def handle(self, event: pygame.Event) -> None:
+        if not self.ui.handle(event):
+            self.top.handle(event)
+
+    def update(self, dt: float) -> None:
+        self.player.update(dt)
+        self.tracker.update(dt)
+        self.link.deliver()
+        dt = min(dt, LONGEST_STEP)
+        self._message_left -= dt
+        for screen in list(self.screens):
+            if screen in self.screens:
+                screen.age += dt
+                screen.update(dt)
+
+    def draw(self, surface: pygame.Surface) -> None:
+        if surface is not self.ui.surface or surface.size != self.ui.size:
+            self.ui = self._ui_for(surface)
+        ui, scene = self.ui, self.screens[0]
+        ui.spots.clear()
+        scene.draw(ui)
+        if self.top is not scene:
+            ui.spots.clear()
+            ui.dim(clamp(self.screens[1].age / FADE_SECONDS))
+            self.top.draw(ui)
+        if scene.age < FADE_SECONDS:
+            ui.dim(1 - scene.age / FADE_SECONDS)
+        self._draw_notices(ui)
+
+    def _draw_notices(self, ui: Ui) -> None:
+        if self.link.offline:
+            banner = box((WIDTH / 2, ui.bounds.top + 38), 470, 52)
+            ui.slab("ribbon", TILES["O"], banner)
+            text = "No connection. Trying again…"
+            ui.text(text, (WIDTH / 2, banner.centery - 2), 23, on(TILES["O"]))
+        if self._message_left > 0:
+            shown = ease_out(min(self._message_left, TOAST_SECONDS - self._message_left) / 0.2)
+            width = min(ui.text_width(self.message, 21, PLAIN), 900)
+            rect = box((WIDTH / 2, ui.bounds.bottom - 50), width + 56, 54)
+            ui.slab("capsule", NIGHT, rect, shown)
+            ui.text(self.message, rect.center, 21, PLAIN, fit=900, alpha=shown)
+
+    def _ui_for(self, surface: pygame.Surface) -> Ui:
+        return Ui(surface, on_tap=lambda: self.speaker.play("tap"))

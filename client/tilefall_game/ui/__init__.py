@@ -1,0 +1,1 @@
+"""Drawing and widgets, in layout units that fit any window."""

@@ -1,0 +1,185 @@
+"""Draws in layout units at the window's own resolution, so that edges stay sharp at any size."""
+
+from collections import OrderedDict
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import contextmanager
+
+import pygame
+from pygame import FRect, Surface, Vector2
+from pygame.typing import Point
+
+from tilefall_game import art
+from tilefall_game.art import Picture, scenery, slabs
+from tilefall_game.art.lettering import BODY, Lettering, Style
+from tilefall_game.art.palette import Color, Region
+
+WIDTH, HEIGHT = 1200, 760
+CACHED_PIXELS = 16_000_000
+LARGEST_PAINTED = 420
+"""Larger pictures are soft glows, which lose nothing by being scaled up."""
+
+
+def box(centre: Point, width: float, height: float) -> FRect:
+    return FRect(centre[0] - width / 2, centre[1] - height / 2, width, height)
+
+
+def spread(count: int, centre: float, gap: float) -> list[float]:
+    """Evenly spaced positions around a centre."""
+    return [centre + (index - (count - 1) / 2) * gap for index in range(count)]
+
+
+class Canvas:
+    def __init__(self, surface: Surface) -> None:
+        self.surface = surface
+        self.size = surface.size
+        self.scale = max(min(surface.width / WIDTH, surface.height / HEIGHT), 0.1)
+        self.bounds = box((WIDTH / 2, HEIGHT / 2), *(Vector2(surface.size) / self.scale))
+        """The whole window, which is wider or taller than the layout unless it has its shape."""
+        self._left, self._top = self.bounds.topleft
+        self._lettering = Lettering()
+        self._cache: OrderedDict[Hashable, Surface] = OrderedDict()
+        self._spare_pixels = CACHED_PIXELS + 6 * surface.width * surface.height
+
+    def pixel(self, point: Point) -> tuple[float, float]:
+        return (point[0] - self._left) * self.scale, (point[1] - self._top) * self.scale
+
+    def pixels(self, length: float) -> int:
+        return max(1, round(length * self.scale))
+
+    def locate(self, pixel: Point) -> Vector2:
+        return Vector2(pixel) / self.scale + self.bounds.topleft
+
+    @contextmanager
+    def shifted(self, by: Point) -> Iterator[None]:
+        before = self._left, self._top
+        self._left, self._top = self._left - by[0], self._top - by[1]
+        try:
+            yield
+        finally:
+            self._left, self._top = before
+
+    def kept(self, key: Hashable, make: Callable[[], Surface]) -> Surface:
+        """Make a surface once, and keep those most recently used."""
+        if (surface := self._cache.get(key)) is not None:
+            self._cache.move_to_end(key)
+            return surface
+        surface = self._cache[key] = make()
+        self._spare_pixels -= surface.width * surface.height
+        while self._spare_pixels < 0:
+            _, oldest = self._cache.popitem(last=False)
+            self._spare_pixels += oldest.width * oldest.height
+        return surface
+
+    def put(self, surface: Surface, centre: Point, alpha: float = 1.0) -> None:
+        x, y = self.pixel(centre)
+        at = round(x - surface.width / 2), round(y - surface.height / 2)
+        if alpha >= 1:
+            self.surface.blit(surface, at)
+        elif alpha > 0:
+            surface.set_alpha(int(alpha * 255))
+            self.surface.blit(surface, at)
+            surface.set_alpha(255)
+
+    def painted(self, picture: Picture, size: float) -> Surface:
+        side = max(4, self.pixels(size))
+
+        def paint() -> Surface:
+            source = art.paint(picture, min(side, LARGEST_PAINTED))
+            return pygame.transform.smoothscale(source, (side, side))
+
+        return self.kept((picture, side), paint)
+
+    def picture(
+        self,
+        picture: Picture,
+        centre: Point,
+        size: float,
+        zoom: float = 1.0,
+        *,
+        squash: float = 0.0,
+        alpha: float = 1.0,
+        angle: float = 0.0,
+    ) -> None:
+        """Animate `zoom`, not `size`: each size is painted afresh, while a zoom only scales it."""
+        source = surface = self.painted(picture, size)
+        if angle:
+            surface = pygame.transform.rotozoom(source, angle, zoom)
+        elif zoom != 1 or squash:
+            half = source.width * zoom / 2
+            shape = 2 * round(half * (1 + squash)), 2 * round(half * (1 - squash))
+            if min(shape) <= 0:
+                return
+            surface = self.kept(
+                (picture, source.width, shape), lambda: pygame.transform.smoothscale(source, shape)
+            )
+        self.put(surface, centre, alpha)
+
+    def slab(self, style: str, color: Color, rect: FRect, alpha: float = 1.0) -> None:
+        size = max(2, self.pixels(rect.width)), max(2, self.pixels(rect.height))
+        key = style, color, size
+        self.put(
+            self.kept(key, lambda: slabs.slab(style, color, *size, self.scale)), rect.center, alpha
+        )
+
+    def lettered(self, text: str, size: float, style: Style) -> Surface:
+        height = max(4, self.pixels(size))
+        return self.kept((text, height, style), lambda: self._lettering.line(text, height, style))
+
+    def text_width(self, text: str, size: float, style: Style = BODY) -> float:
+        return self.lettered(text, size, style).width / self.scale
+
+    def text(
+        self,
+        text: str,
+        at: Point,
+        size: float,
+        style: Style = BODY,
+        *,
+        align: float = 0.5,
+        fit: float = WIDTH,
+        zoom: float = 1.0,
+        alpha: float = 1.0,
+    ) -> None:
+        """One line, shrunk to `fit`. `align` is 0 to start at `at`, and 1 to end there."""
+        source = surface = self.lettered(text, size, style)
+        zoom = round(zoom * min(1.0, fit * self.scale / max(source.width, 1)), 2)
+        if zoom <= 0:
+            return
+        if zoom != 1:
+            surface = self.kept(
+                (text, size, style, zoom), lambda: pygame.transform.smoothscale_by(source, zoom)
+            )
+        x = at[0] + (0.5 - align) * surface.width / self.scale
+        self.put(surface, (x, at[1] + size * 0.04), alpha)
+
+    def paragraph(
+        self, text: str, area: FRect, size: float, style: Style = BODY, *, centred: bool = True
+    ) -> None:
+        """Wrapped text in the middle of an area, set smaller if it would not fit."""
+
+        def wrap() -> Surface:
+            height = max(4, self.pixels(size))
+            while True:
+                block = self._lettering.paragraph(text, height, style, self.pixels(area.w), centred)
+                if block.height <= area.height * self.scale or height <= 6:
+                    return block
+                height = int(height * 0.88)
+
+        block = self.kept((text, area.size, size, style, centred), wrap)
+        x = area.centerx if centred else area.left + block.width / self.scale / 2
+        self.put(block, (x, area.centery))
+
+    def vista(self, region: Region) -> None:
+        self.surface.blit(self.kept(region, lambda: scenery.vista(self.size, region)))
+
+    def dim(self, strength: float, but: FRect | None = None) -> None:
+        """Darken the window, or all of it but one area."""
+        lit = None
+        if but is not None:
+            area = pygame.Rect(self.pixel(but.topleft), Vector2(but.size) * self.scale)
+            area = area.clip(self.surface.get_rect())
+            lit = self.surface.subsurface(area).copy(), area
+        shade = [round(255 - strength * loss) for loss in (170, 180, 135)]
+        self.surface.fill(shade, special_flags=pygame.BLEND_RGB_MULT)
+        if lit:
+            self.surface.blit(*lit)

@@ -1,0 +1,158 @@
+"""Buttons and their kin. Drawing one is what makes it clickable, until the next frame."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import pygame
+from pygame import FRect, Surface, Vector2
+from pygame.typing import Point
+
+from tilefall_client import Grant
+from tilefall_game import words
+from tilefall_game.art import Picture, glyphs
+from tilefall_game.art.lettering import LIGHT, on
+from tilefall_game.art.palette import GOLD, LEAF, NIGHT, PINK, SKY, STEEL, WHITE, Color, lighter
+from tilefall_game.ui.canvas import Canvas, box, spread
+
+Action = Callable[[], object]
+ENTER = (pygame.K_RETURN, pygame.K_KP_ENTER)
+
+
+@dataclass(frozen=True, slots=True)
+class Spot:
+    area: pygame.Rect
+    action: Action
+    primary: bool
+
+
+class Ui(Canvas):
+    def __init__(self, surface: Surface, on_tap: Action) -> None:
+        super().__init__(surface)
+        self.spots: dict[str, Spot] = {}
+        self._on_tap = on_tap
+        self._pointer: Point = (-1, -1)
+        self._pressed: str | None = None
+        self._focus: str | None = None
+
+    def forget(self) -> None:
+        """The screen changed, so what was drawn must no longer answer."""
+        self.spots.clear()
+        self._pressed = self._focus = None
+
+    def handle(self, event: pygame.Event) -> bool:
+        """Returns whether a widget took the event."""
+        if event.type == pygame.MOUSEMOTION:
+            self._pointer = event.pos
+        elif event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_LEFT:
+            self._pointer, self._focus = event.pos, None
+            self._pressed = self._under(event.pos)
+            return self._pressed is not None
+        elif event.type == pygame.MOUSEBUTTONUP and event.button == pygame.BUTTON_LEFT:
+            pressed, self._pressed = self._pressed, None
+            return pressed == self._under(event.pos) and self._activate(pressed)
+        elif event.type == pygame.KEYDOWN:
+            return self._key(event)
+        return False
+
+    def spot(self, name: str, rect: FRect, action: Action, *, primary: bool = False) -> float:
+        """Make an area clickable. Returns the zoom that shows it hovered or pressed."""
+        area = pygame.Rect(self.pixel(rect.topleft), Vector2(rect.size) * self.scale)
+        self.spots[name] = Spot(area, action, primary)
+        if name == self._focus:
+            self.slab("outline", GOLD, rect.inflate(12, 12))
+        if not area.collidepoint(self._pointer):
+            return 1.0
+        return 0.94 if name == self._pressed else 1.06
+
+    def button(
+        self,
+        name: str,
+        rect: FRect,
+        label: str,
+        action: Action | None,
+        color: Color = LEAF,
+        *,
+        icon: Picture | None = None,
+        primary: bool = False,
+    ) -> None:
+        """With no action it is greyed out. Enter presses the primary one."""
+        zoom = self.spot(name, rect, action, primary=primary) if action else 1.0
+        color = color if action else STEEL
+        rect = rect.move(0, 2) if zoom < 1 else rect
+        self.slab("button", lighter(color, 0.14) if zoom > 1 else color, rect)
+        size, indent = rect.height * 0.44, rect.height * 0.7 if icon else 0
+        width = min(self.text_width(label, size, on(color)), rect.width - 24 - indent)
+        left, y = rect.centerx - (width + indent) / 2, rect.centery - 2
+        if icon:
+            self.picture(icon, (left + indent * 0.42, y), rect.height * 0.62)
+        self.text(label, (left + indent, y), size, on(color), align=0, fit=width + 1)
+
+    def round_button(
+        self, name: str, at: Point, glyph: str, action: Action, color: Color = SKY, size: float = 56
+    ) -> None:
+        zoom = self.spot(name, box(at, size, size), action)
+        self.slab("ribbon", color, box(at, size, size))
+        self.picture((glyphs.glyph, glyph, color), (at[0], at[1] - size / 28), size * 0.52, zoom)
+
+    def switch(self, name: str, at: Point, enabled: bool, action: Action) -> None:
+        rect, side = box(at, 88, 42), 1 if enabled else -1
+        self.spot(name, rect, action)
+        color = LEAF if enabled else STEEL
+        self.slab("flat", color, rect)
+        self.text("On" if enabled else "Off", (at[0] - side * 18, at[1]), 16, on(color))
+        self.picture((glyphs.disc, WHITE), (at[0] + side * 23, at[1]), 36)
+
+    def tag(self, text: str, at: Point, color: Color = PINK, size: float = 17) -> None:
+        width = max(self.text_width(text, size, on(color)) + size * 0.9, size * 1.8)
+        self.slab("ribbon", color, box(at, min(width, 190), size * 1.8))
+        self.text(text, (at[0], at[1] - 1.5), size, on(color), fit=174)
+
+    def counter(
+        self, at: Point, item: str, text: str, action: Action | None, width: float = 164
+    ) -> None:
+        rect = box(at, width, 44)
+        self.slab("capsule", NIGHT, rect)
+        self.picture(item, (rect.left + 10, at[1]), 58)
+        self.text(text, (at[0] + (2 if action else 14), at[1]), 22, LIGHT, fit=width - 76)
+        if action:
+            self.round_button(f"add_{item}", (rect.right - 16, at[1] + 1), "plus", action, LEAF, 38)
+
+    def grant(self, grant: Grant, at: Point, size: float, width: float, zoom: float = 1.0) -> None:
+        """A row of items, each with its amount."""
+        gap = min(size * 1.2, width / max(len(grant), 1))
+        size = round(min(size, gap * 1.08))
+        for x, (item, count) in zip(spread(len(grant), at[0], gap), grant.items(), strict=True):
+            self.picture(item, (x, at[1] - size * 0.1), size, zoom)
+            label = words.amount(item, count)
+            self.text(
+                label, (x, at[1] + size * 0.4), max(14, size * 0.32), LIGHT, fit=gap, zoom=zoom
+            )
+
+    def _under(self, pixel: Point) -> str | None:
+        topmost_first = reversed(self.spots.items())
+        return next((name for name, spot in topmost_first if spot.area.collidepoint(pixel)), None)
+
+    def _activate(self, name: str | None) -> bool:
+        if name is None or name not in self.spots:
+            return False
+        action = self.spots[name].action
+        # Nothing answers until it is drawn again, so a double click cannot buy twice in a frame.
+        self.spots.clear()
+        self._on_tap()
+        action()
+        return True
+
+    def _key(self, event: pygame.Event) -> bool:
+        if event.key == pygame.K_TAB and (names := list(self.spots)):
+            step = -1 if event.mod & pygame.KMOD_SHIFT else 1
+            index = names.index(self._focus) + step if self._focus in names else 0
+            self._focus = names[index % len(names)]
+            return True
+        if event.key in ENTER:
+            primary = next((name for name, spot in self.spots.items() if spot.primary), None)
+            return self._activate(self._focus or primary)
+        if event.key == pygame.K_SPACE:
+            return self._activate(self._focus)
+        if event.key not in (pygame.K_LSHIFT, pygame.K_RSHIFT):
+            self._focus = None
+        return False

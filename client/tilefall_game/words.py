@@ -1,0 +1,72 @@
+"""What the game calls things."""
+
+import math
+
+from tilefall_client import Objective, Refused
+
+BOOSTERS = ("extra_moves", "row_clear", "column_clear", "color_bomb", "shuffle")
+
+CARDS = {
+    "ice": ("Ice", "Match the tile on top to break the ice. Thick ice takes two matches."),
+    "chain": ("Chains", "A chained tile cannot move. Put it in a match to break its chain."),
+    "blocker": ("Stone", "Match next to a stone to crack it. Darker stones take more hits."),
+    "collectible": ("Pearls", "Match next to a pearl, or catch it in a blast, to collect it."),
+    "drop": ("Acorns", "Clear the tiles under an acorn to bring it down to the bottom."),
+    "striped": ("Striped tile", "Match four in a line to make one. It clears a row or a column."),
+    "wrapped": ("Wrapped tile", "Match in an L or a T to make one. It blasts the tiles around it."),
+    "bomb": ("Colour bomb", "Five in a line make one. Swap it with a tile to clear that colour."),
+    "extra_moves": ("Extra moves", "Adds five moves, whenever you need them."),
+    "row_clear": ("Row rocket", "Clears the row that you pick, and costs no move."),
+    "column_clear": ("Column rocket", "Clears the column that you pick, and costs no move."),
+    "color_bomb": ("Instant bomb", "Turns the tile that you pick into a colour bomb."),
+    "shuffle": ("Shuffle", "Mixes the tiles for a fresh look, and costs no move."),
+}
+GOALS = {
+    "score": "Score {:,} points",
+    "ice": "Break the ice",
+    "chain": "Break the chains",
+    "blocker": "Smash the stones",
+    "collect": "Collect the pearls",
+    "drop": "Bring the acorns down",
+}
+REFUSALS = {
+    "insufficient_funds": "You do not have enough for that.",
+    "lives_full": "Your lives are already full.",
+    "offer_unavailable": "That offer has ended.",
+    "ad_cap_reached": "No more videos today. Come back tomorrow!",
+    "already_claimed": "You have already claimed that.",
+    "level_locked": "That level is still locked.",
+    "cell_locked": "That will not work there. Try another tile.",
+    "unavailable": "That is not available right now. Try again in a moment.",
+}
+
+
+def goal(objective: Objective) -> str:
+    if objective["type"] in GOALS:
+        return GOALS[objective["type"]].format(objective["target"])
+    return f"Collect {objective['type']} tiles"
+
+
+def refusal(error: Refused) -> str:
+    return REFUSALS.get(error.code, error.detail)
+
+
+def amount(item: str, count: int) -> str:
+    if item == "unlimited_minutes":
+        return f"{count // 60}h" if count % 60 == 0 else f"{count}m"
+    return f"×{count:,}" if item in BOOSTERS else f"{count:,}"
+
+
+def countdown(seconds: float) -> str:
+    minutes, second = divmod(math.ceil(seconds), 60)
+    hours, minute = divmod(minutes, 60)
+    days, hour = divmod(hours, 24)
+    if days:
+        return f"{days}d {hour}h"
+    return f"{hour}h {minute:02}m" if hours else f"{minute}:{second:02}"
+
+
+def named(item: str, count: int) -> str:
+    if item == "unlimited_minutes":
+        return f"{count} minutes of unlimited lives"
+    return f"{count} × {CARDS[item][0].lower()}" if item in CARDS else f"{count:,} {item}"
