@@ -1,28 +1,15 @@
-"""Throwaway Postgres and Redis servers on loopback."""
+"""Throwaway Postgres and Redis servers on loopback, started as soon as they are made."""
 
-import os
-import pwd
 import shutil
-import signal
-import subprocess
 import tempfile
 import time
 from pathlib import Path
 
-import psycopg
-import redis
-
+from infra.stack import stores
+from infra.stack.stores import postgres_programs
 from tilefall.sandbox import free_port
-from tilefall_kit.settings import SERVICES
 
-
-def postgres_programs():
-    """The folder with initdb in it. Debian and Homebrew keep it off the PATH."""
-    if found := shutil.which("initdb"):
-        return Path(found).resolve().parent
-    patterns = ("usr/lib/postgresql/*/bin", "opt/homebrew/opt/postgresql*/bin")
-    folders = [each for pattern in patterns for each in Path("/").glob(pattern)]
-    return max((each for each in folders if (each / "initdb").exists()), default=None)
+__all__ = ["Postgres", "Redis", "postgres_programs", "wait_for"]
 
 
 def wait_for(condition, seconds=60, errors=()):
@@ -38,51 +25,25 @@ def wait_for(condition, seconds=60, errors=()):
         time.sleep(0.05)
 
 
-class Postgres:
+class Postgres(stores.Postgres):
     def __init__(self, *settings):
-        self.programs = postgres_programs()
-        self.port = free_port()
-        self.folder = Path(tempfile.mkdtemp(prefix="tilefall-postgres-"))
-        # Postgres refuses to run as root.
-        user = pwd.getpwnam("nobody") if os.geteuid() == 0 else None
-        owner = {"user": user.pw_uid, "group": user.pw_gid, "extra_groups": []} if user else {}
-        if user:
-            os.chown(self.folder, user.pw_uid, user.pw_gid)
-        quiet = {"stdout": subprocess.DEVNULL, "cwd": self.folder, **owner}
-        initdb = [self.programs / "initdb", "-D", "data", "-U", "tilefall", "-A", "trust"]
-        subprocess.run([*initdb, "-E", "UTF8", "--locale=C", "--no-sync"], check=True, **quiet)
-        given = ["listen_addresses=127.0.0.1", "unix_socket_directories=", "max_connections=300"]
-        options = [part for each in (*given, *settings) for part in ("-c", each)]
-        server = [self.programs / "postgres", "-D", "data", "-p", str(self.port), *options]
-        self.process = subprocess.Popen(server, stderr=subprocess.DEVNULL, **quiet)
-        wait_for(self._connect, errors=psycopg.OperationalError).close()
-
-    def create_databases(self, prefix):
-        """One for each service. Returns the value for TILEFALL_DATABASE_URL."""
-        with self._connect() as db:
-            for service in SERVICES:
-                db.execute(f"CREATE DATABASE {prefix}_{service}")
-        return f"postgresql://tilefall@127.0.0.1:{self.port}/{prefix}_{{service}}"
+        folder = Path(tempfile.mkdtemp(prefix="tilefall-postgres-", dir="/tmp"))
+        super().__init__(folder, free_port(), folder / "log", settings)
+        self.stop_signal = self.orphan_signal  # nothing is worth a checkpoint
+        self.start()
+        self.wait_until_ready()
 
     def stop(self):
-        self.process.send_signal(signal.SIGQUIT)
-        self.process.wait()
+        super().stop()
         shutil.rmtree(self.folder, ignore_errors=True)
 
-    def _connect(self):
-        url = f"postgresql://tilefall@127.0.0.1:{self.port}/postgres"
-        return psycopg.connect(url, autocommit=True)
 
-
-class Redis:
+class Redis(stores.Redis):
     def __init__(self):
-        port = free_port()
-        self.url = f"redis://127.0.0.1:{port}"
-        command = ["redis-server", "--bind", "127.0.0.1", "--port", str(port), "--save", ""]
-        self.process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
-        with redis.Redis.from_url(self.url) as client:
-            wait_for(client.ping, errors=redis.ConnectionError)
+        super().__init__(free_port(), Path(tempfile.mkdtemp(prefix="tilefall-redis-")) / "log")
+        self.start()
+        self.wait_until_ready()
 
     def stop(self):
-        self.process.kill()
-        self.process.wait()
+        self.kill()
+        shutil.rmtree(self.log.parent, ignore_errors=True)
