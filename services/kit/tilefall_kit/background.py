@@ -15,7 +15,7 @@ from tilefall_kit.logs import log
 from tilefall_kit.problems import Problem
 from tilefall_kit.service import Job
 from tilefall_kit.settings import SERVICES, Settings, SetupError
-from tilefall_kit.storage.database import Database
+from tilefall_kit.storage.database import OUTAGES, Database
 
 QUEUES = ("quick", "slow")
 STALE_SECONDS = 30
@@ -44,6 +44,13 @@ def connect(settings: Settings) -> Any:
         beat_scheduler="celery.beat:Scheduler",  # in memory: there is nothing to remember
         beat_max_loop_interval=1,
     )
+    if settings.broker_url.startswith("redis"):
+        # Without these, a Redis host that vanishes leaves its callers waiting for ever.
+        celery.conf.broker_transport_options = {
+            "socket_timeout": 5,
+            "socket_connect_timeout": 2,
+            "socket_keepalive": True,
+        }
     return celery
 
 
@@ -55,16 +62,18 @@ def create_celery(host: Host) -> Any:
         def call() -> None:  # Celery reads a task's signature, and cannot read a partial's
             run()
 
-        celery.task(call, name=task, shared=False, lazy=False, queue=job.queue)
+        celery.task(call, name=task, shared=False, lazy=False)
+        celery.conf.task_routes[task] = {"queue": job.queue}
         if job.every_seconds:
             # Calls that piled up while the workers were away are dropped, not all run.
-            options = {"queue": job.queue, "expires": max(STALE_SECONDS, job.every_seconds)}
+            options = {"expires": max(STALE_SECONDS, job.every_seconds)}
             entry = {"task": task, "schedule": job.every_seconds, "options": options}
             celery.conf.beat_schedule[task] = entry
 
-    celery.conf.beat_schedule = {}
+    celery.conf.update(beat_schedule={}, task_routes={})
     for name in SERVICES:
         for job in jobs_of(host.load(name)).values():
+            metrics.TASK_FAILURES.labels(name, job.name)  # or its first failure is no increase
             register(f"{name}.{job.name}", partial(_run, host, name, job, threading.Lock()), job)
     if not host.settings.broker_url:
         prune = partial(prune_sql_broker, host.settings)
@@ -76,11 +85,12 @@ def _run(host: Host, service: str, job: Job, running: threading.Lock) -> None:
     # One at a time in a process: a slow job must not take every thread with copies of itself.
     if not running.acquire(blocking=False):
         return
+    metrics.TASK_RUNS.labels(service, job.name).inc()
     try:
         job.run(host.runtime(service))
     except Exception as error:
         metrics.TASK_FAILURES.labels(service, job.name).inc()
-        expected = isinstance(error, Problem) and error.temporary
+        expected = isinstance(error, OUTAGES) or (isinstance(error, Problem) and error.temporary)
         log.error(
             "job_failed", service=service, job=job.name, cause=str(error), exc_info=not expected
         )

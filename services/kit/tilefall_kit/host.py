@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 
 from flask import Flask
 
+from tilefall_kit import metrics
 from tilefall_kit.clock import Clock, real_now
 from tilefall_kit.logs import log
 from tilefall_kit.peers import Peers
@@ -81,3 +82,5 @@ class Host:
         self.refresh_plans()
         while not self._closed.wait(PLAN_POLL_SECONDS):
             self.refresh_plans()
+            for rt in list(self._runtimes.values()):
+                metrics.note_pool(rt.name, rt.db.engine.pool)

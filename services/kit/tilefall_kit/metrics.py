@@ -2,18 +2,22 @@
 
 import os
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from prometheus_client import (
     REGISTRY,
     CollectorRegistry,
     Counter,
+    Gauge,
     Histogram,
     generate_latest,
     multiprocess,
 )
 from prometheus_client.core import GaugeMetricFamily
 from prometheus_client.registry import Collector
+from sqlalchemy import Pool, QueuePool
 
 REQUESTS = Counter(
     "tilefall_requests", "Requests answered", ["service", "route", "method", "status"]
@@ -24,7 +28,17 @@ REQUEST_SECONDS = Histogram(
     ["service", "route"],
     buckets=(0.002, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 10),
 )
-TASK_FAILURES = Counter("tilefall_task_failures", "Background jobs that failed", ["service", "job"])
+# Prometheus keeps the label `job` for itself.
+TASK_RUNS = Counter("tilefall_task_runs", "Background jobs that began", ["service", "task"])
+TASK_FAILURES = Counter(
+    "tilefall_task_failures", "Background jobs that failed", ["service", "task"]
+)
+POOL_SIZE = Gauge(
+    "tilefall_database_pool_size", "Connections allowed", ["service"], multiprocess_mode="livesum"
+)
+POOL_IN_USE = Gauge(
+    "tilefall_database_pool_in_use", "Connections in use", ["service"], multiprocess_mode="livesum"
+)
 
 
 @dataclass(frozen=True)
@@ -50,13 +64,31 @@ class _Readings(Collector):
         return iter(self._families.values())
 
 
+def note_pool(service: str, pool: Pool) -> None:
+    """Every process does this often, since a scrape reaches only one of them."""
+    assert isinstance(pool, QueuePool)
+    POOL_SIZE.labels(service).set(pool.size())
+    POOL_IN_USE.labels(service).set(pool.checkedout())
+
+
 def process_registry() -> CollectorRegistry:
     """The counters of this process, or of all that share its PROMETHEUS_MULTIPROC_DIR."""
     if "PROMETHEUS_MULTIPROC_DIR" not in os.environ:
         return REGISTRY
+    _forget_dead_processes(Path(os.environ["PROMETHEUS_MULTIPROC_DIR"]))
     registry = CollectorRegistry()
     multiprocess.MultiProcessCollector(registry)
     return registry
+
+
+def _forget_dead_processes(folder: Path) -> None:
+    """Their counts still stand, but their gauges do not, and a killed one cannot say so."""
+    for gauges in folder.glob("gauge_live*.db"):
+        try:
+            os.kill(int(gauges.stem.rpartition("_")[2]), 0)
+        except (ProcessLookupError, PermissionError):
+            with suppress(FileNotFoundError):
+                gauges.unlink()
 
 
 def render(service: str, readings: Iterable[Reading]) -> bytes:

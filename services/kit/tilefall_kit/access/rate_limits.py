@@ -55,13 +55,28 @@ class RateLimits:
         hops = [hop.strip() for hop in forwarded_for.split(",") if hop.strip()]
         while hops and self._trusted(peer):
             peer = hops.pop()
-        return peer[:64]
+        return _subscriber(peer)
 
-    def _trusted(self, address: str) -> bool:
-        try:
-            return any(ipaddress.ip_address(address) in network for network in self._proxies)
-        except ValueError:
-            return False
+    def _trusted(self, text: str) -> bool:
+        address = _address(text)
+        return address is not None and any(address in network for network in self._proxies)
+
+
+def _subscriber(text: str) -> str:
+    """With IPv6, one subscriber has a whole /64 to choose addresses from."""
+    address = _address(text)
+    if isinstance(address, ipaddress.IPv6Address):
+        return str(ipaddress.IPv6Network((int(address), 64), strict=False))
+    return str(address or text[:64])
+
+
+def _address(text: str) -> ipaddress.IPv4Address | ipaddress.IPv6Address | None:
+    try:
+        address = ipaddress.ip_address(text)
+    except ValueError:
+        return None
+    # A server that listens on :: sees its IPv4 callers as ::ffff:a.b.c.d.
+    return getattr(address, "ipv4_mapped", None) or address
 
 
 def _limit(settings: Settings, name: str) -> limits.RateLimitItem | None:

@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Iterable, Mapping
+from typing import Any
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 from flask import Response, redirect
@@ -10,7 +11,7 @@ from tilefall_kit import metrics
 from tilefall_kit.problems import Problem
 from tilefall_kit.web.answers import no_route, problem_answer
 
-_ALWAYS_ANSWERED = ("/healthz", "/metrics")
+_ALWAYS_ANSWERED = ("healthz", "metrics")
 
 
 class Front:
@@ -25,19 +26,40 @@ class Front:
         path: str = environ["PATH_INFO"]
         name, _, rest = path[1:].partition("/")
         if name == "internal" and self._internal:
-            return self._apps.get(rest.partition("/")[0], _nowhere)(environ, start)
+            return _in_one_piece(self._apps.get(rest.partition("/")[0], _nowhere), environ, start)
         if not name and "console" in self._apps:
             return redirect("/console/")(environ, start)
         app = self._apps.get(name, _nowhere)
-        if app is _nowhere or path.endswith(_ALWAYS_ANSWERED):
+        if app is _nowhere or rest in _ALWAYS_ANSWERED:
             return app(environ, start)
         if not self._places.acquire(blocking=False):
             metrics.REQUESTS.labels(name, "overloaded", "other", 503).inc()
-            return _overloaded()(environ, start)
+            return _in_one_piece(_overloaded(), environ, start)
         try:
-            return app(environ, start)
+            return _in_one_piece(app, environ, start)
         finally:
             self._places.release()
+
+
+def _in_one_piece(
+    app: WSGIApplication, environ: WSGIEnvironment, start: StartResponse
+) -> Iterable[bytes]:
+    """Granian sends a list in one call, and any other body through a channel, chunk by chunk."""
+    sized = False
+
+    def note_length(status: str, headers: list[tuple[str, str]], *more: Any) -> Any:
+        nonlocal sized
+        sized = "Content-Length" in dict(headers)
+        return start(status, headers, *more)
+
+    body = app(environ, note_length)
+    if not sized:
+        return body
+    try:
+        return list(body)
+    finally:
+        if hasattr(body, "close"):
+            body.close()
 
 
 def _nowhere(environ: WSGIEnvironment, start: StartResponse) -> Iterable[bytes]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from flask import Response, current_app
 from marshmallow import Schema, fields
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
-from sqlalchemy import QueuePool, case, func, select
+from sqlalchemy import case, func, select
 
 from tilefall_kit import metrics
 from tilefall_kit.jsons import Json
@@ -45,12 +45,12 @@ def readyz(rt: Runtime) -> Json:
 @routes.anyone("GET /metrics", media_types=("text/plain",))
 def scrape(rt: Runtime) -> Response:
     """Prometheus metrics. Not public behind nginx."""
-    readings = list(_pool_readings(rt))
+    metrics.note_pool(rt.name, rt.db.engine.pool)
     try:
-        readings += [*_outbox_readings(rt), *rt.service.readings(rt)]
+        readings = [*_outbox_readings(rt), *rt.service.readings(rt)]
         up = 1
     except OUTAGES:
-        up = 0
+        readings, up = [], 0
     readings.append(Reading("tilefall_database_up", "Whether the database answers", up))
     return Response(metrics.render(rt.name, readings), content_type=CONTENT_TYPE_PLAIN_0_0_4)
 
@@ -66,13 +66,6 @@ def _describe(rt: Runtime) -> Json:
 
     views = current_app.view_functions.values()
     return document(rt.service, [view.route for view in views if isinstance(view, Endpoint)])
-
-
-def _pool_readings(rt: Runtime) -> Iterator[Reading]:
-    pool = rt.db.engine.pool
-    assert isinstance(pool, QueuePool)
-    yield Reading("tilefall_database_pool_size", "Connections that a process may open", pool.size())
-    yield Reading("tilefall_database_pool_in_use", "Connections in use", pool.checkedout())
 
 
 def _outbox_readings(rt: Runtime) -> Iterator[Reading]:
