@@ -1,0 +1,1 @@
+"""Backups of the embedded store: one cut across its databases, in one file."""

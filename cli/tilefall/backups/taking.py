@@ -1,0 +1,66 @@
+"""Takes a backup of an embedded store, whether or not it is being served."""
+
+import shutil
+import sqlite3
+import sys
+import tempfile
+from contextlib import closing
+from datetime import UTC, datetime
+from pathlib import Path
+
+from sqlalchemy import make_url
+
+from tilefall.backups import archive
+from tilefall.backups.cut import snapshots
+from tilefall.failure import Failure
+from tilefall_kit.settings import SERVICES, Settings
+
+
+def sqlite_files(settings: Settings) -> list[Path]:
+    return [Path(make_url(settings.database_url_of(name)).database or "") for name in SERVICES]
+
+
+def back_up(settings: Settings, target: Path | None) -> Path:
+    """Write the backup to a new file, or into a folder under a name that says when."""
+    if not settings.embedded:
+        raise Failure(
+            "this command is for the embedded store. Back up Postgres with pg_basebackup, "
+            "as docs/operations.md shows."
+        )
+    files = sqlite_files(settings)
+    if missing := [file for file in files if not file.is_file()]:
+        raise Failure(f"there is no {missing[0]}. Name the store's folder with --data.")
+    target = target or Path()
+    try:
+        if target.is_dir():
+            target /= f"tilefall-{datetime.now(UTC):%Y%m%dT%H%M%SZ}.zip"
+        if target.exists():
+            raise Failure(f"{target} exists, and a backup never replaces a file. Name another.")
+        # Beside the target, so that only a finished file ever has its name.
+        with tempfile.TemporaryDirectory(prefix=".tilefall-backup-", dir=target.parent) as scratch:
+            draft = Path(scratch)
+            taken_at = _copy_one_moment(files, draft)
+            if (secrets := settings.data / archive.SECRETS).exists():
+                shutil.copy(secrets, draft)
+            print("Compressing", file=sys.stderr)
+            archive.pack(draft, taken_at, draft / "zip")
+            (draft / "zip").rename(target)
+    except OSError as error:
+        raise Failure(f"cannot write {target}: {error.strerror}") from None
+    except sqlite3.Error as error:
+        raise Failure(f"cannot back up {settings.data} to {target}: {error}") from None
+    return target
+
+
+def _copy_one_moment(files: list[Path], folder: Path) -> datetime:
+    with snapshots(files) as sources:
+        taken_at = datetime.now(UTC)
+        for name, source in zip(archive.DATABASES, sources, strict=True):
+            print(f"Copying {name}", file=sys.stderr)
+            with closing(sqlite3.connect(folder / name)) as copy:
+                source.backup(copy)
+                (verdict,) = copy.execute("PRAGMA quick_check(1)").fetchone()
+            if verdict != "ok":
+                raise Failure(f"{name} is damaged, so no backup was made: {verdict}")
+            source.rollback()
+    return taken_at

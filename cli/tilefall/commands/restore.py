@@ -1,0 +1,26 @@
+import dataclasses
+import os
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from tilefall.options import Data
+
+app = typer.Typer()
+
+
+@app.command()
+def restore(
+    file: Annotated[Path, typer.Argument(help="A file from `tilefall backup`.")],
+    data: Data = None,
+) -> None:
+    """Load a backup into a new folder, or into empty databases at TILEFALL_DATABASE_URL."""
+    from tilefall.backups import restoring
+    from tilefall_kit.settings import Settings
+
+    settings = Settings.from_env(os.environ)
+    settings = dataclasses.replace(settings, data=data or settings.data)
+    taken_at = restoring.restore(settings, file)
+    where = settings.data if settings.embedded else "Postgres"
+    print(f"Restored the game as it was at {taken_at:%Y-%m-%d %H:%M:%S} UTC into {where}")
