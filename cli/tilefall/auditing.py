@@ -1,0 +1,114 @@
+"""Compares what the services say happened. Safe on a running system."""
+
+import sqlite3
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import closing
+from dataclasses import dataclass, field
+from datetime import timedelta
+
+from sqlalchemy import Connection, select
+
+from tilefall_kit.facts import Fact, Finding
+from tilefall_kit.host import Host
+from tilefall_kit.jsons import canonical
+from tilefall_kit.runtime import Runtime
+from tilefall_kit.settings import SERVICES
+from tilefall_kit.storage.tables import outbox, standings
+
+STUCK_AFTER = timedelta(minutes=5)
+MOST_FINDINGS = 10_000
+
+# Facts are matched in a scratch database, since there may be more than fit in memory.
+_SCRATCH = """
+CREATE TABLE facts (book, key, side, service, player_id, value, settled);
+CREATE TABLE on_the_way (key PRIMARY KEY);
+CREATE TABLE deleted (player_id PRIMARY KEY);
+"""
+_DISAGREEMENTS = """
+SELECT book, key, min(player_id), sum(side = 'cause') AS causes, sum(side = 'effect') AS effects,
+       group_concat(service || ' has ' || value, ', ')
+FROM facts WHERE player_id NOT IN deleted
+GROUP BY book, key
+HAVING causes != 1 OR effects > 1 OR min(value) != max(value) OR min(player_id) != max(player_id)
+    OR (effects = 0 AND min(settled) AND key NOT IN on_the_way)
+"""
+
+
+@dataclass
+class Audit:
+    findings: list[Finding] = field(default_factory=list)
+    compared: Counter[str] = field(default_factory=Counter)  # causes, by book
+    on_the_way: int = 0
+
+    def add(self, finding: Finding) -> None:
+        if len(self.findings) < MOST_FINDINGS:
+            self.findings.append(finding)
+
+
+def audit(host: Host, progress: Callable[[str], object] = lambda service: None) -> Audit:
+    """Services are read one after another, so a message that crosses between two readings looks
+    like a fault. Only what a second look finds too is reported."""
+    first = _look(host, progress)
+    if not first.findings:
+        return first
+    second = _look(host, progress)
+    seen = set(first.findings)
+    second.findings = [finding for finding in second.findings if finding in seen]
+    return second
+
+
+def _look(host: Host, progress: Callable[[str], object]) -> Audit:
+    result = Audit()
+    with closing(sqlite3.connect("")) as scratch:
+        scratch.executescript(_SCRATCH)
+        for rt in map(host.runtime, SERVICES):
+            progress(rt.name)
+            with rt.db.snapshot() as db:
+                _note_messages(rt, db, scratch, result)
+                deleted = db.execute(select(standings.c.player_id).where(standings.c.deleted))
+                scratch.executemany("INSERT OR IGNORE INTO deleted VALUES (?)", map(tuple, deleted))
+                facts = _fact_rows(rt, db, result)
+                scratch.executemany("INSERT INTO facts VALUES (?, ?, ?, ?, ?, ?, ?)", facts)
+        for book, key, player_id, causes, effects, values in scratch.execute(_DISAGREEMENTS):
+            detail = f"{_what_is_wrong(causes, effects)} ({values})"
+            result.add(Finding(book, f"{key} of player {player_id}", detail))
+    return result
+
+
+def _fact_rows(rt: Runtime, db: Connection, result: Audit) -> Iterator[tuple[object, ...]]:
+    for said in rt.service.facts(rt, db):
+        if isinstance(said, Fact):
+            result.compared[said.book] += said.side == "cause"
+            value = canonical(said.value).decode()
+            yield said.book, said.key, said.side, rt.name, said.player_id, value, said.settled
+        else:
+            result.add(said)
+
+
+def _note_messages(rt: Runtime, db: Connection, scratch: sqlite3.Connection, result: Audit) -> None:
+    columns = outbox.c["id", "kind", "destination", "created_at", "parked_because"]
+    stuck: Counter[str] = Counter()
+    for row in db.execute(select(*columns)):
+        scratch.execute("INSERT OR IGNORE INTO on_the_way VALUES (?)", (row.id,))
+        if row.parked_because:
+            subject = f"{row.kind} {row.id} from {rt.name} to {row.destination}"
+            result.add(Finding("message", subject, f"is parked: {row.parked_because}"))
+        elif rt.now() - row.created_at > STUCK_AFTER:
+            stuck[row.destination] += 1
+        else:
+            result.on_the_way += 1
+    for destination in stuck:
+        minutes = STUCK_AFTER // timedelta(minutes=1)
+        detail = f"are stuck: they have waited over {minutes} minutes. Is a worker running?"
+        result.add(Finding("message", f"messages from {rt.name} to {destination}", detail))
+
+
+def _what_is_wrong(causes: int, effects: int) -> str:
+    if not causes:
+        return "was applied, but nothing caused it"
+    if not effects:
+        return "was never applied"
+    if max(causes, effects) > 1:
+        return f"was caused {causes} and applied {effects} times"
+    return "was applied differently"

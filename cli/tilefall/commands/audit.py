@@ -1,0 +1,27 @@
+import typer
+
+from tilefall.options import Data
+
+app = typer.Typer()
+
+MOST_SHOWN = 100
+
+
+@app.command()
+def audit(data: Data = None) -> None:
+    """Check that the services agree, and exit 1 if they do not. Safe while they run."""
+    from rich.console import Console
+
+    from tilefall import auditing
+    from tilefall.services import opened
+
+    with opened(data, create=False) as host, Console(stderr=True).status("Reading") as status:
+        result = auditing.audit(host, lambda service: status.update(f"Reading {service}"))
+    for finding in result.findings[:MOST_SHOWN]:
+        print(f"{finding.check}: {finding.subject} {finding.detail}")
+    counts = ", ".join(f"{book}s: {count:,}" for book, count in sorted(result.compared.items()))
+    print(f"Compared {counts or 'nothing'}. Messages on their way: {result.on_the_way:,}.")
+    if result.findings:
+        print(f"Problems found: {len(result.findings):,}.")
+        raise typer.Exit(1)
+    print("The services agree.")
