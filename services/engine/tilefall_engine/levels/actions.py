@@ -4,12 +4,11 @@ from tilefall_kit.jsons import Json
 
 
 def list_levels(content: Content, after: int, limit: int) -> Json:
-    last = len(content.plan.derived(level_paths))
-    end = min(after + limit, last)
-    files = ((number, find_level(content, number)) for number in range(after + 1, end + 1))
-    return {
-        "items": [
-            {"level": n, "version": file.version, **file.level.describe()} for n, file in files
-        ],
-        "next_cursor": str(end) if end < last else None,
-    }
+    paths = content.plan.derived(level_paths)
+    end = min(after + limit, len(paths))
+    items = []
+    for number in range(after + 1, end + 1):
+        file = find_level(content, number)
+        identity = {"level": number, "file": paths[number], "version": file.version}
+        items.append(identity | file.level.describe())
+    return {"items": items, "next_cursor": str(end) if end < len(paths) else None}

@@ -39,6 +39,7 @@ class LevelBasics(Schema):
 
 
 class Level(LevelBasics):
+    file = fields.String(required=True)
     version = fields.String(required=True)
     moves = fields.Integer(required=True)
     width = fields.Integer(required=True)

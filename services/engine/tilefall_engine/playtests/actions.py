@@ -8,7 +8,7 @@ from sqlalchemy import func, select, update
 from tilefall_engine.levels.content import find_level, level_of, read_level_file
 from tilefall_engine.playtests.tables import playtests
 from tilefall_kit.content.files import ContentError
-from tilefall_kit.jsons import Json
+from tilefall_kit.jsons import Json, canonical
 from tilefall_kit.problems import Problem
 from tilefall_kit.runtime import Runtime
 from tilefall_rules import RULES_VERSION, playtest
@@ -17,7 +17,7 @@ MOST_QUEUED = 5000
 LEASE = timedelta(minutes=2)
 
 
-def ask_for(rt: Runtime, subjects: list[Json], bot: str, runs: int) -> Json:
+def ask_for(rt: Runtime, subjects: list[Json], bot: str, runs: int, horizon: int | None) -> Json:
     live, now = rt.plans.current().released(), rt.now()
     items, wanted = [], {}
     for subject in subjects:
@@ -28,8 +28,9 @@ def ask_for(rt: Runtime, subjects: list[Json], bot: str, runs: int) -> Json:
         except ContentError as error:
             items.append(item | {"status": "invalid", "problems": error.problems})
             continue
-        id = hashlib.sha256(f"{RULES_VERSION} {bot} {runs} {file.text}".encode()).hexdigest()[:24]
-        wanted[id] = {"id": id, "level_text": file.text, "bot": bot, "runs": runs}
+        terms = {"level_text": file.text, "bot": bot, "runs": runs, "horizon": horizon}
+        id = hashlib.sha256(canonical([RULES_VERSION, terms])).hexdigest()[:24]
+        wanted[id] = {"id": id, **terms}
         items.append(item | {"id": id, "level_version": file.version, "status": "queued"})
 
     with rt.db.read() as db:
@@ -65,7 +66,9 @@ def run_next(rt: Runtime) -> bool:
     with rt.db.write_once() as db:
         taken = db.execute(this.where(due).values(due_at=rt.now() + LEASE)).rowcount
     if taken:
-        report = playtest(level_of(row.level_text), row.bot, row.runs).as_json()
+        report = playtest(
+            level_of(row.level_text), row.bot, row.runs, horizon=row.horizon
+        ).as_json()
         with rt.db.write_once() as db:
             db.execute(this.values(report=report, due_at=None))
     return True

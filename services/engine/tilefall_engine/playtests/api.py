@@ -12,4 +12,4 @@ routes = Routes("Playtests")
 )
 def ask_for_playtests(rt: Runtime, body: Json) -> Json:
     """Have a bot play levels in the background. Send the same request again for the reports."""
-    return actions.ask_for(rt, body["levels"], body["bot"], body["runs"])
+    return actions.ask_for(rt, body["levels"], body["bot"], body["runs"], body.get("horizon"))

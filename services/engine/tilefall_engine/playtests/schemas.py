@@ -22,6 +22,7 @@ class NewPlaytests(Shape):
     levels = fields.List(fields.Nested(Subject), validate=validate.Length(1, 200), required=True)
     bot = Choice(*BOTS, load_default="casual")
     runs = Integer(1, 5000, load_default=1000)
+    horizon = Integer(1, 300, metadata={"description": "The highest move limit to report on"})
 
 
 class LevelProblem(Schema):

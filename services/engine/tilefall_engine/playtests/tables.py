@@ -10,6 +10,7 @@ playtests = Table(
     Column("level_text", Text, nullable=False),
     Column("bot", Text, nullable=False),
     Column("runs", Integer, nullable=False),
+    Column("horizon", Integer),
     Column("asked_at", Instant, nullable=False),
     Column("due_at", Instant, index=True),  # later while a worker has it; null once it is done
     Column("report", Document),

@@ -65,6 +65,7 @@ def upgrade() -> None:
         sa.Column("level_text", sa.Text(), nullable=False),
         sa.Column("bot", sa.Text(), nullable=False),
         sa.Column("runs", sa.Integer(), nullable=False),
+        sa.Column("horizon", sa.Integer(), nullable=True),
         sa.Column("asked_at", sa.BigInteger(), nullable=False),
         sa.Column("due_at", sa.BigInteger(), nullable=True),
         sa.Column("report", sa.Text(), nullable=True),
