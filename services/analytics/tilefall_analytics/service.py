@@ -2,6 +2,9 @@
 
 from pathlib import Path
 
+from tilefall_analytics.events import actions as events
+from tilefall_analytics.events import api as events_api
+from tilefall_analytics.events.store import event_settings
 from tilefall_analytics.metadata import metadata
 from tilefall_kit.service import Service
 
@@ -10,5 +13,9 @@ SERVICE = Service(
     summary="Events, their roll-ups and reports.",
     metadata=metadata,
     versions=Path(__file__).parent / "versions",
-    routes=[],
+    routes=[events_api.routes],
+    bulk_receivers={"event": events.receive_events},
+    prepare=event_settings,
+    export=events.export_player,
+    erase=events.erase_player,
 )

@@ -1,0 +1,123 @@
+"""Taking events in from clients and services, and a player's rights over theirs."""
+
+from typing import Any
+
+from prometheus_client import Counter
+from sqlalchemy import Row, Select, bindparam, select, update
+
+from tilefall_analytics.events import rules
+from tilefall_analytics.events.rules import BadEvent, Event, checked_event
+from tilefall_analytics.events.store import Stored, store
+from tilefall_analytics.events.tables import events, players
+from tilefall_kit.access.tokens import Player
+from tilefall_kit.clock import from_ms, to_ms
+from tilefall_kit.jsons import Json, loads
+from tilefall_kit.messages.envelope import Message
+from tilefall_kit.runtime import Runtime
+from tilefall_kit.storage.transaction import Transaction
+
+EVENTS = Counter("tilefall_events", "Analytics events received", ["source", "result"])
+
+WHOLE_EVENTS: Select[Any] = select(
+    events.c.position,
+    events.c.player,
+    events.c.id,
+    events.c.name,
+    players.c.id.label("player_id"),
+    events.c.at,
+    events.c.props,
+).join_from(events, players, events.c.player == players.c.number)
+
+
+def as_json(row: Row[Any]) -> Json:
+    """A row of WHOLE_EVENTS, as it is imported and exported."""
+    _, _, id, name, player_id, at, props = row
+    return {
+        "id": id,
+        "name": name,
+        "player_id": player_id,
+        "at": from_ms(at),
+        "props": loads(props),
+    }
+
+
+def record_batch(rt: Runtime, player: Player, batch: Json) -> Json:
+    now = to_ms(player.now)
+    sent_at = to_ms(batch["sent_at"]) if batch.get("sent_at") else None
+    good: dict[int, Event] = {}
+    rejected: dict[int, str] = {}
+    for index, sent in enumerate(batch["events"]):
+        try:
+            good[index] = _client_event(sent, player.id, now if sent_at is None else sent_at)
+        except BadEvent as error:
+            rejected[index] = str(error)
+    times = rules.on_our_clock([event.at for event in good.values()], sent_at, now)
+    for index, at in zip(list(good), times, strict=True):
+        if 0 <= at <= now:
+            good[index] = good[index]._replace(at=at)
+        else:
+            del good[index]
+            rejected[index] = "at is far from the present. Send the device's time as sent_at."
+    with rt.write(player) as tx:
+        stored = store(rt, tx.connection, list(good.values()))
+    indexes = list(good)
+    rejected |= {indexes[place]: cause for place, cause in stored.rejected.items()}
+    _count("client", stored, len(rejected))
+    return {
+        "accepted": stored.accepted,
+        "duplicates": stored.duplicates,
+        "rejected": [{"index": index, "detail": rejected[index]} for index in sorted(rejected)],
+    }
+
+
+def receive_events(rt: Runtime, messages: list[Message]) -> dict[str, str]:
+    good: list[Event] = []
+    rejected: dict[str, str] = {}
+    for message in messages:
+        name, props = message.body.get("name"), message.body.get("props")
+        try:
+            good.append(
+                checked_event(message.id, name, message.player_id, to_ms(message.at), props)
+            )
+        except BadEvent as error:
+            rejected[message.id] = str(error)
+    with rt.db.write() as db:
+        stored = store(rt, db, good)
+    rejected |= {good[index].id: cause for index, cause in stored.rejected.items()}
+    _count("service", stored, len(rejected))
+    return rejected
+
+
+def export_player(rt: Runtime, player_id: str) -> Json:
+    theirs = WHOLE_EVENTS.where(players.c.id == player_id).order_by(events.c.at, events.c.position)
+    with rt.db.read() as db:
+        return {"events": [as_json(row) for row in db.execute(theirs)]}
+
+
+def erase_player(rt: Runtime, tx: Transaction, player_id: str) -> None:
+    """The events stay under the anonymous id, so no figure changes."""
+    changes = [
+        {"place": row.position, "props": props}
+        for row in tx.execute(WHOLE_EVENTS.where(players.c.id == player_id)).all()
+        if (props := rules.anonymous(row.name, row.props)) != row.props
+    ]
+    if changes:
+        tx.execute(update(events).where(events.c.position == bindparam("place")), changes)
+
+
+def _client_event(sent: Any, player_id: str, device_now: int) -> Event:
+    if type(sent) is not dict:
+        raise BadEvent(f"an event must be an object, not {rules.shown(sent)}")
+    if sent.get("player_id") not in (None, player_id):
+        raise BadEvent("player_id is not yours to choose: the token names the player")
+    name = rules.label("name", sent.get("name"), rules.LONGEST_NAME)
+    if name in rules.REQUIRED_PROPS:
+        raise BadEvent(f"the name {name} is reserved for the server's own events")
+    at = device_now if sent.get("at") is None else rules.moment(sent["at"])
+    return checked_event(sent.get("id"), name, player_id, at, sent.get("props"))
+
+
+def _count(source: str, stored: Stored, rejected: int) -> None:
+    EVENTS.labels(source, "accepted").inc(stored.accepted)
+    EVENTS.labels(source, "duplicate").inc(stored.duplicates)
+    EVENTS.labels(source, "rejected").inc(rejected)

@@ -1,0 +1,28 @@
+from sqlalchemy import BigInteger, Column, Index, Table, Text, UniqueConstraint
+
+from tilefall_analytics.metadata import metadata
+from tilefall_kit.storage.columns import Serial
+
+# Small numbers in place of ids keep the events' index short, and can index an array.
+players = Table(
+    "players",
+    metadata,
+    Column("number", Serial, primary_key=True),
+    Column("id", Text, nullable=False, unique=True),
+)
+
+events = Table(
+    "events",
+    metadata,
+    Column("position", Serial, primary_key=True),
+    Column("player", BigInteger, nullable=False),
+    Column("at", BigInteger, nullable=False),  # milliseconds since 1970
+    Column("id", Text, nullable=False),
+    Column("name", Text, nullable=False),
+    Column("props", Text, nullable=False),
+    UniqueConstraint("player", "id"),
+    Index("events_by_name", "name", "position"),
+)
+
+# The names in use other than the services' own, so that their number can be limited.
+event_names = Table("event_names", metadata, Column("name", Text, primary_key=True))

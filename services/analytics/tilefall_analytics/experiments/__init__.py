@@ -1,0 +1,1 @@
+"""Experiment results and their statistics."""

@@ -1,0 +1,1 @@
+"""Tallies of the raw events, kept current for the reports."""

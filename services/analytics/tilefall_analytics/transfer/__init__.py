@@ -1,0 +1,1 @@
+"""Files of events, for import and export."""
