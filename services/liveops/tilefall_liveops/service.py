@@ -2,13 +2,26 @@
 
 from pathlib import Path
 
-from tilefall_kit.service import Service
+from tilefall_kit.service import Receiver, Service
+from tilefall_liveops.audit import api as audit
+from tilefall_liveops.audit.actions import receive_entry
+from tilefall_liveops.audit.schemas import AuditMessage
 from tilefall_liveops.metadata import metadata
+from tilefall_liveops.plan import api as plan
+from tilefall_liveops.releases import api as releases
+from tilefall_liveops.releases.folder import prepare
+from tilefall_liveops.releases.tasks import WATCH_FOLDER
+from tilefall_liveops.staff import api as staff
+from tilefall_liveops.staff.tasks import PRUNE_SESSIONS
 
 SERVICE = Service(
     name="liveops",
     summary="Content releases, the schedule, experiments and staff.",
     metadata=metadata,
     versions=Path(__file__).parent / "versions",
-    routes=[],
+    routes=[each.routes for each in (plan, releases, staff, audit)],
+    # The entry for a deletion names a player who is deleted by then.
+    receivers={"audit": Receiver(AuditMessage(), receive_entry, for_deleted=True)},
+    jobs=[WATCH_FOLDER, PRUNE_SESSIONS],
+    prepare=prepare,
 )

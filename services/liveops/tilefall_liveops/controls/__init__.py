@@ -1,0 +1,1 @@
+"""The minimum app version and the maintenance message."""

@@ -1,0 +1,1 @@
+"""Overrides for a random share of the players."""

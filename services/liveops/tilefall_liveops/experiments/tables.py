@@ -1,0 +1,24 @@
+from sqlalchemy import BigInteger, Column, Table, Text
+
+from tilefall_kit.storage.columns import Document, Instant, Serial
+from tilefall_liveops.metadata import metadata
+
+# Never deleted: players' variants and analytics' results are filed under the key.
+experiments = Table(
+    "experiments",
+    metadata,
+    Column("id", Serial, primary_key=True),
+    Column("key", Text, nullable=False, unique=True),
+    Column("title", Text, nullable=False),
+    Column("description", Text, nullable=False),
+    Column("state", Text, nullable=False),
+    Column("control", Text, nullable=False),
+    Column("variants", Document, nullable=False),
+    Column("segment", Text),
+    Column("audience", Document, nullable=False),
+    Column("started_at", Instant, nullable=False),
+    Column("started_on_release", BigInteger, nullable=False),
+    Column("ended_at", Instant),
+    Column("winner", Text),
+    Column("promoted_to_release", BigInteger),
+)

@@ -1,0 +1,1 @@
+"""Grants that everyone in a segment can claim once."""

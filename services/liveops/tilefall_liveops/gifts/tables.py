@@ -1,0 +1,20 @@
+from sqlalchemy import Column, Table, Text
+
+from tilefall_kit.storage.columns import Document, Instant, Serial
+from tilefall_liveops.metadata import metadata
+
+# Never deleted: progress files each player's claim under the key.
+gifts = Table(
+    "gifts",
+    metadata,
+    Column("id", Serial, primary_key=True),
+    Column("key", Text, nullable=False, unique=True),
+    Column("title", Text, nullable=False),
+    Column("message", Text, nullable=False),
+    Column("grants", Document, nullable=False),
+    Column("segment", Text),
+    Column("starts_at", Instant),
+    Column("ends_at", Instant),
+    Column("created_at", Instant, nullable=False),
+    Column("withdrawn_at", Instant),
+)

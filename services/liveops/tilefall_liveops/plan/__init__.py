@@ -1,0 +1,1 @@
+"""The plan that services follow, and the one way to change it."""

@@ -1,0 +1,56 @@
+"""Changes to the plan take turns.
+
+Other services check a change before its transaction, as no call is made inside one. The change
+commits only if the plan is still the one that was checked, and is otherwise checked again.
+"""
+
+import secrets
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from functools import wraps
+from typing import ParamSpec, TypeVar
+
+from sqlalchemy import update
+
+from tilefall_kit.content.plan import Plan
+from tilefall_kit.problems import Problem
+from tilefall_kit.runtime import Runtime
+from tilefall_kit.storage.transaction import Transaction
+from tilefall_liveops.plan.tables import plan_head
+
+MOST_TRIES = 20
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+
+class _Overtaken(Exception):
+    pass
+
+
+def new_tag() -> str:
+    """Random, so that not even a restored backup repeats one with other contents."""
+    return secrets.token_hex(16)
+
+
+@contextmanager
+def changing(rt: Runtime, checked: Plan | None = None) -> Iterator[Transaction]:
+    """A transaction that holds the plan. With `checked`, the action must be @retried."""
+    claim = update(plan_head).values(tag=new_tag(), changed_at=rt.now())
+    with rt.write() as tx:
+        if checked is None:
+            tx.execute(claim)
+        elif not tx.execute(claim.where(plan_head.c.tag == checked.tag)).rowcount:
+            raise _Overtaken
+        yield tx
+
+
+def retried(action: Callable[P, T]) -> Callable[P, T]:
+    @wraps(action)
+    def until_it_commits(*args: P.args, **kwargs: P.kwargs) -> T:
+        for _ in range(MOST_TRIES):
+            with suppress(_Overtaken):
+                return action(*args, **kwargs)
+        raise Problem(503, "overloaded", "Many changes are being made at once. Try again.")
+
+    return until_it_commits

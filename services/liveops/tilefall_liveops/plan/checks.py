@@ -1,0 +1,56 @@
+"""Asks the services whether content is valid. Liveops itself knows only the files' names."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, replace
+
+from tilefall_kit.content.files import ContentError, ContentProblem
+from tilefall_kit.content.overrides import patched
+from tilefall_kit.problems import Problem
+from tilefall_kit.runtime import Runtime
+from tilefall_liveops.plan.layers import Layer
+from tilefall_liveops.releases.layout import READERS, release_problems
+
+VALIDATE_SECONDS = 60
+MOST_PROBLEMS = 200
+
+
+def problems_of(rt: Runtime, files: Mapping[str, str]) -> list[ContentProblem]:
+    def ask(service: str, files: Mapping[str, str]) -> list[ContentProblem]:
+        answer = rt.peers.ask(service, "/validate", {"files": files}, VALIDATE_SECONDS)
+        return [
+            ContentProblem(each["file"], each["cause"], each["line"], each["key"])
+            for each in answer["problems"]
+        ]
+
+    return release_problems(files, ask, READERS)[:MOST_PROBLEMS]
+
+
+def problems_under(
+    rt: Runtime, files: Mapping[str, str], layers: Sequence[Layer]
+) -> list[ContentProblem]:
+    """What is wrong with a valid release once these layers lie on it."""
+    try:
+        problems = problems_of(rt, patched(files, (o for each in layers for o in each.overrides)))
+    except ContentError as error:
+        problems = error.problems
+    source = " together with ".join(map(str, layers))
+    return [replace(each, cause=f"{each.cause} (with {source})") for each in problems]
+
+
+def require_valid(problems: Sequence[ContentProblem]) -> None:
+    if problems:
+        more = f" (and {len(problems) - 1} more)" if len(problems) > 1 else ""
+        listed = [asdict(problem) for problem in problems]
+        raise Problem(422, "invalid_content", f"{problems[0]}{more}", problems=listed)
+
+
+def require_fitting(
+    rt: Runtime, files: Mapping[str, str], layer: Layer, others: Sequence[Layer]
+) -> None:
+    """Refuse a new layer that is invalid alone, or beside another that shares a file with it."""
+    require_valid(problems_under(rt, files, [layer]))
+    for other in others:
+        if other.files & layer.files:
+            # Experiments lie on top of the schedule.
+            pair = sorted([other, layer], key=lambda each: each.kind == "experiment")
+            require_valid(problems_under(rt, files, pair))

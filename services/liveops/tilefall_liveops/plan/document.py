@@ -1,0 +1,62 @@
+"""Puts the plan together from the tables."""
+
+from datetime import timedelta
+
+from sqlalchemy import Connection, or_, select
+
+from tilefall_kit.content.plan import Plan
+from tilefall_kit.jsons import Json
+from tilefall_kit.problems import Unavailable
+from tilefall_kit.runtime import Runtime
+from tilefall_liveops.experiments.tables import experiments
+from tilefall_liveops.gifts.tables import gifts
+from tilefall_liveops.plan.tables import plan_head
+from tilefall_liveops.releases.tables import releases
+from tilefall_liveops.schedule.tables import schedule
+from tilefall_liveops.segments.tables import segments
+
+# What is over stays in the plan for a while, since a sandbox player's clock may be in the past.
+KEPT_FOR = timedelta(days=90)
+
+_TAG = select(plan_head.c.tag)
+
+
+def plan_unless_known(rt: Runtime, tag: str | None) -> Json | None:
+    with rt.db.read() as db:
+        if tag and tag == db.scalar(_TAG):
+            return None
+    with rt.db.snapshot() as db:
+        return _document(db)
+
+
+def read_plan(rt: Runtime) -> Plan:
+    with rt.db.snapshot() as db:
+        return Plan(_document(db))
+
+
+def _document(db: Connection) -> Json:
+    head = db.execute(select(plan_head)).first()
+    if head is None:
+        raise Unavailable("The first release")
+    # Measured from the last change, not from now, so that one tag always names one document.
+    horizon = head.changed_at - KEPT_FOR
+    live = select(releases.c.number, releases.c.files).order_by(releases.c.number.desc()).limit(1)
+    lists = {
+        "schedule": select(schedule).where(
+            ~schedule.c.paused, or_(schedule.c.over_at.is_(None), schedule.c.over_at > horizon)
+        ),
+        "experiments": select(experiments).where(experiments.c.state == "running"),
+        "gifts": select(gifts).where(
+            gifts.c.withdrawn_at.is_(None),
+            or_(gifts.c.ends_at.is_(None), gifts.c.ends_at > horizon),
+        ),
+    }
+    return {
+        "tag": head.tag,
+        "release": db.execute(live).one()._asdict(),
+        "segments": {row.key: row.conditions for row in db.execute(select(segments))},
+        "controls": {"min_app_version": head.min_app_version, "maintenance": head.maintenance},
+    } | {
+        name: [row._asdict() for row in db.execute(rows.order_by("id"))]
+        for name, rows in lists.items()
+    }

@@ -1,0 +1,63 @@
+"""The sets of overrides that can lie on the live release: schedule entries and variants."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Literal
+
+from tilefall_kit.content.entries import Experiment, Scheduled
+from tilefall_kit.content.overrides import Override
+from tilefall_kit.content.plan import Plan
+
+
+@dataclass(frozen=True)
+class Layer:
+    kind: Literal["schedule", "experiment"]
+    key: str
+    overrides: tuple[Override, ...]
+    variant: str = ""
+
+    def __str__(self) -> str:
+        if self.kind == "schedule":
+            return f"the scheduled event {self.key}"
+        return f"variant {self.variant} of the experiment {self.key}"
+
+    @property
+    def files(self) -> set[str]:
+        return {override.file for override in self.overrides}
+
+
+def entry_layer(entry: Scheduled) -> Layer:
+    return Layer("schedule", entry.key, entry.overrides)
+
+
+def variant_layers(experiment: Experiment) -> Iterator[Layer]:
+    for variant in experiment.variants:
+        if variant.overrides:
+            yield Layer("experiment", experiment.key, variant.overrides, variant.name)
+
+
+def layers_of(plan: Plan, now: datetime) -> list[Layer]:
+    """Those that a player may meet from now on, weakest first."""
+    entries = [entry_layer(each) for each in plan.schedule if not is_over(each, now)]
+    variants = [layer for each in plan.experiments for layer in variant_layers(each)]
+    return [layer for layer in entries + variants if layer.overrides]
+
+
+def last_end(entry: Scheduled) -> datetime | None:
+    """None for a weekly entry that never stops."""
+    return entry.until if entry.weekly else entry.ends_at
+
+
+def is_over(entry: Scheduled, now: datetime) -> bool:
+    end = last_end(entry)
+    return end is not None and end <= now
+
+
+def same_value(one: Override, other: Override) -> bool:
+    """Whether they set the same value, or one sets a table or a file that holds the other's."""
+    if one.file != other.file:
+        return False
+    if one.key is None or other.key is None:
+        return True
+    return all(a == b for a, b in zip(one.key.split("."), other.key.split("."), strict=False))

@@ -1,0 +1,63 @@
+"""What releases, the schedule, experiments and gifts have in common."""
+
+from typing import Any
+
+from marshmallow import Schema, ValidationError, fields, validate, validates_schema
+
+from tilefall_kit.content.folder import LARGEST_FILE
+from tilefall_kit.jsons import Json
+from tilefall_kit.shapes import Shape, Text
+
+LONGEST_PATH = 200
+MOST_OVERRIDES = 100
+LARGEST_ENTRY = 1024 * 1024
+
+
+class Key(Text):
+    """Short, because players' tokens carry the keys of their segments and experiments."""
+
+    def __init__(self, most: int = 40, **kwargs: Any) -> None:
+        super().__init__(most, pattern="[a-z0-9][a-z0-9_-]*", **kwargs)
+
+
+class FileText(Text):
+    """A file's text, with the line ends and byte-order mark that a folder's would have."""
+
+    def __init__(self, **kwargs: Any) -> None:
+        super().__init__(LARGEST_FILE, least=0, **kwargs)
+
+    def _deserialize(self, value: Any, attr: Any, data: Any, **kwargs: Any) -> str:
+        text = super()._deserialize(value, attr, data, **kwargs)
+        return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+
+
+class Override(Shape):
+    file = Text(LONGEST_PATH, required=True)
+    text = FileText(metadata={"description": "The file's new text, instead of key and value"})
+    key = Text(
+        LONGEST_PATH,
+        pattern=r"[A-Za-z0-9_-]+(\.(0|[1-9][0-9]*|[A-Za-z0-9_-]*[A-Za-z_-][A-Za-z0-9_-]*)){0,9}",
+        metadata={"description": "A dotted path, in which numbers index lists from 0"},
+    )
+    value = fields.Raw(allow_none=True, metadata={"description": "null removes the key"})
+
+    @validates_schema
+    def _text_or_value(self, data: Json, **_: Any) -> None:
+        if data.keys() - {"file"} not in ({"text"}, {"key", "value"}):
+            raise ValidationError("Give either text, or key and value.")
+
+
+def override_list() -> fields.List[Any]:
+    most = validate.Length(max=MOST_OVERRIDES)
+    return fields.List(fields.Nested(Override), validate=most, load_default=list)
+
+
+class ContentProblem(Schema):
+    file = fields.String(required=True)
+    line = fields.Integer(required=True, allow_none=True)
+    key = fields.String(required=True, allow_none=True)
+    cause = fields.String(required=True)
+
+
+class PlanQuestion(Schema):
+    tag = fields.String(load_default=None)

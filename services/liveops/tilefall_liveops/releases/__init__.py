@@ -1,0 +1,1 @@
+"""Numbered copies of a content folder, of which the newest is live."""

@@ -1,0 +1,87 @@
+from collections.abc import Mapping
+from dataclasses import asdict
+
+from sqlalchemy import select
+
+from tilefall_kit.access.staff import Staff
+from tilefall_kit.content.plan import Plan
+from tilefall_kit.jsons import Json
+from tilefall_kit.problems import not_found
+from tilefall_kit.runtime import Runtime
+from tilefall_kit.web.paging import page
+from tilefall_liveops.plan.changing import changing, retried
+from tilefall_liveops.plan.checks import problems_of, require_valid
+from tilefall_liveops.plan.document import read_plan
+from tilefall_liveops.plan.layers import layers_of
+from tilefall_liveops.releases import diff, publishing
+from tilefall_liveops.releases.tables import releases
+
+_SUMMARIES = select(*(column for column in releases.c if column.name != "files"))
+
+
+def list_releases(rt: Runtime, query: Json) -> Json:
+    with rt.db.read() as db:
+        return page(db, _SUMMARIES, releases.c.number, query)
+
+
+def read_release(rt: Runtime, number: int | None = None) -> Json:
+    """The live one, unless another is named."""
+    wanted = select(releases).order_by(releases.c.number.desc()).limit(1)
+    with rt.db.read() as db:
+        row = db.execute(wanted if number is None else wanted.filter_by(number=number)).first()
+    if row is None:
+        raise not_found("release")
+    return row._asdict()
+
+
+def compare(rt: Runtime, number: int, against: int | None) -> Json:
+    after = read_release(rt, number)["files"]
+    base = number - 1 if against is None else against
+    before = read_release(rt, base)["files"] if base else {}
+    return {
+        "base": base,
+        "changes": diff.changes(before, after),
+        "warnings": diff.warnings(before, after),
+    }
+
+
+def preview(rt: Runtime, draft: Json) -> Json:
+    plan = read_plan(rt)
+    files = _files_of(draft, plan)
+    problems = problems_of(rt, files)
+    conflicts = [] if problems else publishing.conflicts_with(rt, plan, files)
+    return {
+        "base": plan.release,
+        "changes": diff.changes(plan.files, files),
+        "warnings": diff.warnings(plan.files, files, layers_of(plan, rt.now())),
+        "problems": [asdict(problem) for problem in problems],
+        "conflicts": [conflict.as_json() for conflict in conflicts],
+    }
+
+
+@retried
+def publish(rt: Runtime, staff: Staff, draft: Json, source: str = "publish") -> tuple[Json, bool]:
+    """The live release afterwards, and whether it is new. So a repeat changes nothing."""
+    plan = read_plan(rt)
+    files = _files_of(draft, plan)
+    if files == plan.files:
+        with rt.db.read() as db:
+            return db.execute(_SUMMARIES.filter_by(number=plan.release)).one()._asdict(), False
+    publishing.require_base(plan, draft["base"])
+    require_valid(problems_of(rt, files))
+    conflicts = publishing.conflicts_with(rt, plan, files)
+    if not draft["stop_conflicting"]:
+        publishing.require_no_conflicts(conflicts)
+    with changing(rt, plan) as tx:
+        publishing.stop_conflicting(tx, staff, conflicts)
+        return publishing.add_release(tx, staff, plan, files, source, draft["note"]), True
+
+
+def roll_back(rt: Runtime, staff: Staff, rollback: Json) -> tuple[Json, bool]:
+    files = read_release(rt, rollback["to"])["files"]
+    note = rollback["note"] or f"Back to release {rollback['to']}"
+    return publish(rt, staff, {**rollback, "files": files, "note": note}, "rollback")
+
+
+def _files_of(draft: Json, plan: Plan) -> Mapping[str, str]:
+    return publishing.with_changes(draft.get("files", plan.files), draft.get("changes", {}))

@@ -1,0 +1,77 @@
+from tilefall_kit.access.staff import Staff
+from tilefall_kit.content.folder import LARGEST_RELEASE
+from tilefall_kit.jsons import Json
+from tilefall_kit.runtime import Runtime
+from tilefall_kit.web.paging import PageQuery, page_of
+from tilefall_kit.web.routes import Options, Routes
+from tilefall_liveops.releases import actions, folder, schemas
+
+LARGEST_BODY = 2 * LARGEST_RELEASE  # JSON escapes line ends and quotes
+
+routes = Routes("Releases")
+
+_PUBLISHES: Options = {
+    "answer": schemas.ReleaseSummary,
+    "status": 201,
+    "other_answers": {200: schemas.ReleaseSummary},
+    "refusals": ("409 stale_base", "409 overrides_conflict", "422 invalid_content"),
+    "max_bytes": LARGEST_BODY,
+}
+
+
+@routes.staff("viewer", "GET /v1/releases", query=PageQuery, answer=page_of(schemas.ReleaseSummary))
+def list_releases(rt: Runtime, query: Json) -> Json:
+    """Newest first. The newest is live."""
+    return actions.list_releases(rt, query)
+
+
+@routes.staff("viewer", "GET /v1/releases/live", answer=schemas.Release)
+def read_live_release(rt: Runtime) -> Json:
+    """The release that players have, with its files."""
+    return actions.read_release(rt)
+
+
+@routes.staff("viewer", "GET /v1/releases/<int:number>", answer=schemas.Release)
+def read_release(rt: Runtime, number: int) -> Json:
+    """Any release, with its files."""
+    return actions.read_release(rt, number)
+
+
+@routes.staff(
+    "viewer", "GET /v1/releases/<int:number>/diff", query=schemas.DiffQuery, answer=schemas.Diff
+)
+def compare_releases(rt: Runtime, number: int, query: Json) -> Json:
+    """What a release changed."""
+    return actions.compare(rt, number, query.get("against"))
+
+
+@routes.staff(
+    "viewer",
+    "POST /v1/previews",
+    body=schemas.Draft,
+    answer=schemas.Preview,
+    max_bytes=LARGEST_BODY,
+)
+def preview_release(rt: Runtime, body: Json) -> Json:
+    """What publishing would change, and what would stop it. Nothing is stored."""
+    return actions.preview(rt, body)
+
+
+@routes.staff("operator", "POST /v1/releases", **_PUBLISHES | {"body": schemas.NewRelease})
+def publish_release(rt: Runtime, staff: Staff, body: Json) -> tuple[Json, int]:
+    """Publish, once every service finds it valid. 200 means that it was live already."""
+    release, is_new = actions.publish(rt, staff, body)
+    return release, 201 if is_new else 200
+
+
+@routes.staff("operator", "POST /v1/rollbacks", **_PUBLISHES | {"body": schemas.Rollback})
+def roll_back(rt: Runtime, staff: Staff, body: Json) -> tuple[Json, int]:
+    """Publish an earlier release's files as a new release."""
+    release, is_new = actions.roll_back(rt, staff, body)
+    return release, 201 if is_new else 200
+
+
+@routes.staff("viewer", "GET /v1/content-folder", answer=schemas.FolderStatus)
+def read_folder_status(rt: Runtime) -> Json:
+    """Why the sandbox did not publish the last save in its content folder."""
+    return folder.folder_status(rt)

@@ -1,0 +1,156 @@
+"""The content folder: it is the first release, and in the sandbox each save is another."""
+
+import hashlib
+import sys
+import time
+from collections.abc import Mapping
+from dataclasses import asdict
+from pathlib import Path
+
+from sqlalchemy import insert, select, update
+
+from tilefall_kit.access.staff import Staff
+from tilefall_kit.content.files import ContentError, ContentProblem
+from tilefall_kit.content.folder import content_paths, read_folder
+from tilefall_kit.jsons import Json
+from tilefall_kit.logs import log
+from tilefall_kit.problems import Unavailable
+from tilefall_kit.runtime import Runtime
+from tilefall_kit.settings import SetupError
+from tilefall_liveops.plan.changing import changing, new_tag, retried
+from tilefall_liveops.plan.checks import problems_of
+from tilefall_liveops.plan.document import read_plan
+from tilefall_liveops.plan.tables import plan_head
+from tilefall_liveops.releases.diff import changed_paths
+from tilefall_liveops.releases.publishing import add_release, conflicts_with, with_changes
+from tilefall_liveops.releases.tables import watched_folder
+
+AUTHOR = Staff("content-folder", "operator")
+PATIENCE_SECONDS = 600
+RETRY_SECONDS = 1.0
+
+
+def prepare(rt: Runtime) -> None:
+    with rt.db.read() as db:
+        started_before = db.scalar(select(plan_head.c.id))
+    if not started_before:
+        _publish_first(rt)
+        return
+    try:
+        publish_saved_changes(rt)
+    except Unavailable:
+        log.info("content_folder_left_to_the_worker")
+
+
+def _publish_first(rt: Runtime) -> None:
+    folder = rt.settings.content
+    if folder is None:
+        raise SetupError("there is no release yet. Name a content folder with --content.")
+    try:
+        files = read_folder(folder)
+        problems = _problems_once_services_answer(rt, files)
+    except ContentError as error:
+        problems = error.problems
+    if problems:
+        raise SetupError(f"the content in {folder} cannot be published:\n{ContentError(problems)}")
+    with rt.write() as tx:
+        first = tx.insert(plan_head).on_conflict_do_nothing().returning(plan_head.c.id)
+        if tx.execute(first, {"id": 1, "tag": new_tag(), "changed_at": tx.at}).first():
+            add_release(tx, AUTHOR, None, files, "folder", "First release")
+            seen = {"id": 1, "digests": _digests(files), "problems": []}
+            tx.execute(insert(watched_folder), seen)
+
+
+def _problems_once_services_answer(rt: Runtime, files: Mapping[str, str]) -> list[ContentProblem]:
+    deadline = time.monotonic() + PATIENCE_SECONDS
+    while True:
+        try:
+            return problems_of(rt, files)
+        except Unavailable as error:
+            if time.monotonic() > deadline:
+                raise SetupError(f"cannot check the first release. {error}") from None
+            log.warning("first_release_waits", cause=str(error))
+            time.sleep(RETRY_SECONDS)
+
+
+def publish_saved_changes(rt: Runtime) -> None:
+    if not rt.settings.sandbox or rt.settings.content is None:
+        return
+    with rt.db.read() as db:
+        tag = db.scalar(select(plan_head.c.tag))
+    # A refused save gets another try when the plan changes: what was in its way may be gone.
+    look = [tag, _stamps(rt.settings.content)]
+    if tag is None or look == rt.part(_last_look):
+        return
+    try:
+        problems = _publish_changes(rt, read_folder(rt.settings.content))
+    except ContentError as error:
+        problems = error.problems
+    _report(rt, problems)
+    rt.part(_last_look)[:] = look
+
+
+@retried
+def _publish_changes(rt: Runtime, saved: Mapping[str, str]) -> list[ContentProblem]:
+    """Only the files that changed in the folder, so that a save undoes nobody else's work."""
+    plan = read_plan(rt)
+    digests = _digests(saved)
+    with rt.db.read() as db:
+        changed = changed_paths(db.scalars(select(watched_folder.c.digests)).one(), digests)
+    if not changed:
+        return []
+    files = with_changes(plan.files, {path: saved.get(path) for path in changed})
+    problems = problems_of(rt, files) or [
+        problem for conflict in conflicts_with(rt, plan, files) for problem in conflict.problems
+    ]
+    if problems:
+        return problems
+    with changing(rt, plan) as tx:
+        tx.execute(update(watched_folder), {"digests": digests})
+        release = add_release(tx, AUTHOR, plan, files, "folder") if files != plan.files else None
+    if release:
+        _say(f"Published release {release['number']}: {', '.join(release['changed'][:10])}")
+    return []
+
+
+def _report(rt: Runtime, problems: list[ContentProblem]) -> None:
+    listed = [asdict(problem) for problem in problems]
+    # The same problems again are news only if this process has not looked before.
+    if listed == folder_status(rt)["problems"] and (not problems or rt.part(_last_look)):
+        return
+    with rt.db.write_once() as db:
+        db.execute(update(watched_folder), {"problems": listed})
+    if problems:
+        _say("The saved content was not published; the last release stays live.")
+        _say("\n".join(f"  {problem}" for problem in problems))
+
+
+def folder_status(rt: Runtime) -> Json:
+    if not rt.settings.sandbox:
+        return {"watched": False, "problems": []}
+    with rt.db.read() as db:
+        return {"watched": True, "problems": db.scalar(select(watched_folder.c.problems)) or []}
+
+
+def _say(text: str) -> None:
+    """For the designer at the sandbox's terminal, who should not have to read JSON logs."""
+    print(text, file=sys.stderr, flush=True)
+
+
+def _last_look(rt: Runtime) -> list[object]:
+    return []
+
+
+def _stamps(folder: Path) -> list[tuple[Path, int, int, int]]:
+    stamps = []
+    for path in content_paths(folder):
+        try:
+            status = path.stat()
+            stamps.append((path, status.st_mtime_ns, status.st_ctime_ns, status.st_size))
+        except OSError:
+            stamps.append((path, 0, 0, 0))  # reading it will say why
+    return stamps
+
+
+def _digests(files: Mapping[str, str]) -> dict[str, str]:
+    return {path: hashlib.sha256(text.encode()).hexdigest()[:20] for path, text in files.items()}

@@ -1,0 +1,90 @@
+from typing import Any
+
+from marshmallow import Schema, ValidationError, fields, validates_schema
+
+from tilefall_kit.content.folder import MOST_FILES
+from tilefall_kit.jsons import Json
+from tilefall_kit.shapes import Choice, Flag, Integer, QueryInteger, Shape, Table, Text
+from tilefall_liveops.plan.schemas import LONGEST_PATH, ContentProblem, FileText
+
+
+class Draft(Shape):
+    files = Table(
+        Text(LONGEST_PATH),
+        FileText(),
+        MOST_FILES,
+        metadata={"description": "Every file's text, by path"},
+    )
+    changes = Table(
+        Text(LONGEST_PATH),
+        FileText(allow_none=True),
+        MOST_FILES,
+        metadata={"description": "Instead of files: only those that differ. null removes one."},
+    )
+
+    @validates_schema
+    def _files_or_changes(self, data: Json, **_: Any) -> None:
+        if ("files" in data) == ("changes" in data):
+            raise ValidationError("Give either files or changes.")
+
+
+class Publication(Shape):
+    base = Integer(1, required=True, metadata={"description": "The live release that you saw"})
+    note = Text(500, least=0, load_default="")
+    stop_conflicting = Flag(
+        load_default=False,
+        metadata={"description": "Stop experiments and pause events that would be invalid on it"},
+    )
+
+
+class NewRelease(Draft, Publication):
+    pass
+
+
+class Rollback(Publication):
+    to = Integer(1, required=True)
+
+
+class ReleaseSummary(Schema):
+    number = fields.Integer(required=True)
+    created_at = fields.AwareDateTime(required=True)
+    author = fields.String(required=True)
+    source = Choice("publish", "rollback", "promotion", "folder", required=True)
+    note = fields.String(required=True)
+    changed = fields.List(fields.String(), required=True)
+
+
+class Release(ReleaseSummary):
+    files = fields.Dict(fields.String(), fields.String(), required=True)
+
+
+class DiffQuery(Shape):
+    against = QueryInteger(1, metadata={"description": "By default, the release before it"})
+
+
+class FileChange(Schema):
+    file = fields.String(required=True)
+    change = Choice("added", "changed", "removed", required=True)
+    diff = fields.String(required=True, metadata={"description": "Hunks of a unified diff"})
+
+
+class Diff(Schema):
+    base = fields.Integer(required=True)
+    changes = fields.List(fields.Nested(FileChange), required=True)
+    warnings = fields.List(fields.String(), required=True)
+
+
+class Conflict(Schema):
+    kind = Choice("schedule", "experiment", required=True)
+    key = fields.String(required=True)
+    problems = fields.List(fields.Nested(ContentProblem), required=True)
+
+
+class Preview(Diff):
+    problems = fields.List(fields.Nested(ContentProblem), required=True)
+    conflicts = fields.List(fields.Nested(Conflict), required=True)
+
+
+class FolderStatus(Schema):
+    watched = fields.Boolean(required=True)
+    problems = fields.List(fields.Nested(ContentProblem), required=True)

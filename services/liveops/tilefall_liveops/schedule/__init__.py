@@ -1,0 +1,1 @@
+"""Overrides between two times, once or weekly."""

@@ -1,0 +1,22 @@
+from sqlalchemy import Boolean, Column, Integer, Table, Text
+
+from tilefall_kit.storage.columns import Document, Instant, Serial
+from tilefall_liveops.metadata import metadata
+
+schedule = Table(
+    "schedule",
+    metadata,
+    Column("id", Serial, primary_key=True),
+    Column("key", Text, nullable=False, unique=True),
+    Column("title", Text, nullable=False),
+    Column("description", Text, nullable=False),
+    Column("segment", Text),
+    Column("starts_at", Instant, nullable=False),
+    Column("ends_at", Instant, nullable=False),
+    Column("weekly", Boolean, nullable=False),
+    Column("until", Instant),
+    Column("over_at", Instant),  # after this it never runs again; null if it always comes back
+    Column("priority", Integer, nullable=False),
+    Column("paused", Boolean, nullable=False),
+    Column("overrides", Document, nullable=False),
+)

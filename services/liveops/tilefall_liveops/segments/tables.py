@@ -1,0 +1,13 @@
+from sqlalchemy import Column, Table, Text
+
+from tilefall_kit.storage.columns import Document, Serial
+from tilefall_liveops.metadata import metadata
+
+segments = Table(
+    "segments",
+    metadata,
+    Column("id", Serial, primary_key=True),
+    Column("key", Text, nullable=False, unique=True),
+    Column("title", Text, nullable=False),
+    Column("conditions", Document, nullable=False),
+)

@@ -1,0 +1,1 @@
+"""Staff accounts, their sessions, and API tokens."""

@@ -1,0 +1,109 @@
+from flask import request
+
+from tilefall_kit.access.staff import Staff
+from tilefall_kit.jsons import Json
+from tilefall_kit.runtime import Runtime
+from tilefall_kit.web.paging import PageQuery, page_of
+from tilefall_kit.web.routes import Routes
+from tilefall_liveops.staff import accounts, actions, schemas, sessions
+
+routes = Routes("Staff")
+
+
+@routes.internal("/staff/check", body=schemas.TokenQuestion)
+def check_token(rt: Runtime, body: Json) -> Json:
+    return {"staff": actions.holder_of(rt, body["token"])}
+
+
+@routes.anyone(
+    "POST /v1/sessions",
+    body=schemas.Credentials,
+    answer=schemas.Session,
+    status=201,
+    refusals=("401 wrong_password",),
+    rate_limit="sign_in",
+)
+def sign_in(rt: Runtime, body: Json) -> Json:
+    """Trade a name and a password for a staff token that lasts 12 hours."""
+    return sessions.sign_in(rt, **body)
+
+
+@routes.staff("viewer", "DELETE /v1/sessions/current", status=204)
+def sign_out(rt: Runtime) -> None:
+    """End the session that makes this request. An API token is left as it is."""
+    sessions.sign_out(rt, request.headers["Authorization"].split()[-1])
+
+
+@routes.staff("viewer", "GET /v1/me", answer=schemas.Identity)
+def read_identity(staff: Staff) -> Json:
+    """Whose token this is."""
+    return {"name": staff.name, "role": staff.role}
+
+
+@routes.staff(
+    "viewer",
+    "PUT /v1/me/password",
+    body=schemas.PasswordChange,
+    status=204,
+    refusals=("401 wrong_password",),
+)
+def change_own_password(rt: Runtime, staff: Staff, body: Json) -> None:
+    """Change your password, which ends all your sessions."""
+    accounts.change_own_password(rt, staff, **body)
+
+
+@routes.staff("admin", "GET /v1/accounts", query=PageQuery, answer=page_of(schemas.Account))
+def list_accounts(rt: Runtime, query: Json) -> Json:
+    """The console's accounts."""
+    return accounts.list_accounts(rt, query)
+
+
+@routes.staff(
+    "admin",
+    "POST /v1/accounts",
+    body=schemas.NewAccount,
+    answer=schemas.Account,
+    status=201,
+    refusals=("409 name_taken",),
+)
+def add_account(rt: Runtime, staff: Staff, body: Json) -> Json:
+    """Make a console account."""
+    return accounts.add_account(rt, staff, **body)
+
+
+@routes.staff(
+    "admin",
+    "PATCH /v1/accounts/<name>",
+    body=schemas.AccountChange,
+    answer=schemas.Account,
+    refusals=("409 last_admin",),
+)
+def change_account(rt: Runtime, staff: Staff, name: str, body: Json) -> Json:
+    """Set a role or a password. Its sessions end, and a new role revokes tokens in its name."""
+    return accounts.change_account(rt, staff, name, **body)
+
+
+@routes.staff("admin", "DELETE /v1/accounts/<name>", status=204, refusals=("409 last_admin",))
+def remove_account(rt: Runtime, staff: Staff, name: str) -> None:
+    """Remove an account, with its sessions and the API tokens in its name."""
+    accounts.remove_account(rt, staff, name)
+
+
+@routes.staff("admin", "GET /v1/tokens", query=PageQuery, answer=page_of(schemas.Token))
+def list_tokens(rt: Runtime, query: Json) -> Json:
+    """API tokens, revoked ones too."""
+    return actions.list_tokens(rt, query)
+
+
+@routes.staff(
+    "admin", "POST /v1/tokens", body=schemas.NewToken, answer=schemas.IssuedToken, status=201
+)
+def create_token(rt: Runtime, staff: Staff, body: Json) -> Json:
+    """Make an API token."""
+    return actions.create_token(rt, staff, **body)
+
+
+@routes.staff("admin", "DELETE /v1/tokens/<int:id>", status=204)
+def revoke_token(rt: Runtime, staff: Staff, id: int) -> None:
+    """Revoke an API token. Every service refuses it within 10 seconds."""
+    actions.revoke_token(rt, staff, id)

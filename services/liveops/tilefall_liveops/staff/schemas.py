@@ -1,0 +1,89 @@
+from typing import Any
+
+from marshmallow import Schema, ValidationError, fields
+
+from tilefall_kit.access.staff import ROLES
+from tilefall_kit.shapes import Choice, Shape, Text, Time
+
+SHORTEST_PASSWORD = 12
+LONGEST_PASSWORD = 256
+# What the audit log calls those who have no account.
+RESERVED_NAMES = ("sandbox", "command-line", "content-folder")
+
+
+class StaffName(Text):
+    """A name or an e-mail address, kept in lower case."""
+
+    def __init__(self, **kwargs: Any) -> None:
+        super().__init__(64, pattern="[A-Za-z0-9][A-Za-z0-9_.@+-]*", **kwargs)
+
+    def _deserialize(self, value: Any, attr: Any, data: Any, **kwargs: Any) -> str:
+        name = super()._deserialize(value, attr, data, **kwargs).lower()
+        if name in RESERVED_NAMES:
+            raise ValidationError("This name is reserved.")
+        return name
+
+
+class Password(Text):
+    def __init__(self, **kwargs: Any) -> None:
+        super().__init__(LONGEST_PASSWORD, SHORTEST_PASSWORD, **kwargs)
+
+
+class Credentials(Shape):
+    name = Text(200, required=True)
+    password = Text(LONGEST_PASSWORD, required=True)
+
+
+class Identity(Schema):
+    name = fields.String(required=True)
+    role = Choice(*ROLES, required=True)
+
+
+class Session(Identity):
+    token = fields.String(required=True)
+    expires_at = fields.AwareDateTime(required=True)
+
+
+class NewAccount(Shape):
+    name = StaffName(required=True)
+    role = Choice(*ROLES, required=True)
+    password = Password(required=True)
+
+
+class AccountChange(Shape):
+    role = Choice(*ROLES)
+    password = Password()
+
+
+class PasswordChange(Shape):
+    current = Text(LONGEST_PASSWORD, required=True)
+    password = Password(required=True)
+
+
+class Account(Identity):
+    id = fields.Integer(required=True)
+    created_at = fields.AwareDateTime(required=True)
+    signed_in_at = fields.AwareDateTime(required=True, allow_none=True)
+
+
+class NewToken(Shape):
+    name = StaffName(required=True, metadata={"description": "What the audit log calls its user"})
+    role = Choice(*ROLES, required=True)
+    expires_at = Time(allow_none=True)
+
+
+class Token(Identity):
+    id = fields.Integer(required=True)
+    hint = fields.String(required=True, metadata={"description": "Its last four characters"})
+    created_by = fields.String(required=True)
+    created_at = fields.AwareDateTime(required=True)
+    expires_at = fields.AwareDateTime(required=True, allow_none=True)
+    revoked_at = fields.AwareDateTime(required=True, allow_none=True)
+
+
+class IssuedToken(Token):
+    token = fields.String(required=True, metadata={"description": "Shown only this once"})
+
+
+class TokenQuestion(Schema):
+    token = fields.String(required=True)

@@ -1,0 +1,41 @@
+from sqlalchemy import Column, Index, Integer, Table, Text
+
+from tilefall_kit.storage.columns import Instant, Serial
+from tilefall_liveops.metadata import metadata
+
+accounts = Table(
+    "staff_accounts",
+    metadata,
+    Column("id", Serial, primary_key=True),
+    Column("name", Text, nullable=False, unique=True),
+    Column("role", Text, nullable=False),
+    Column("password_hash", Text, nullable=False),
+    Column("created_at", Instant, nullable=False),
+    Column("signed_in_at", Instant),
+)
+
+# API tokens and console sessions. Only a digest is kept, so a backup holds no credential.
+tokens = Table(
+    "staff_tokens",
+    metadata,
+    Column("id", Serial, primary_key=True),
+    Column("digest", Text, nullable=False, unique=True),
+    Column("kind", Text, nullable=False),
+    Column("name", Text, nullable=False),
+    Column("role", Text, nullable=False),
+    Column("hint", Text, nullable=False),  # its last characters, to tell it from the others
+    Column("created_by", Text, nullable=False),
+    Column("created_at", Instant, nullable=False),
+    Column("expires_at", Instant),
+    Column("revoked_at", Instant),
+)
+
+# Tries since a name's last good password, whether or not an account has that name.
+sign_in_tries = Table(
+    "sign_in_tries",
+    metadata,
+    Column("name", Text, primary_key=True),
+    Column("tries", Integer, nullable=False),
+    Column("since", Instant, nullable=False),
+    Index(None, "since"),
+)
