@@ -35,7 +35,7 @@ def front(host: Host, *names: str) -> Front:
         if name == "console":
             from tilefall_console.app import create_console
 
-            apps[name] = create_console(host.settings, host.peers)
+            apps[name] = create_console(host.settings, host.peers, host.clock)
         else:
             apps[name] = host.app(name)
     return Front(apps, host.settings.max_requests, internal=bool(names))

@@ -1,11 +1,62 @@
 """The console's Flask app."""
 
-from flask import Flask
+import hmac
+import importlib
+from datetime import timedelta
+from pathlib import Path
 
+from flask import Flask
+from jinja2 import StrictUndefined
+
+from tilefall_console import access, assets, failures, forms, operations, protection, sign_in
+from tilefall_console.formats import FILTERS
+from tilefall_console.links import url_with
+from tilefall_console.sections import Section, menu
+from tilefall_console.surroundings import Surroundings
+from tilefall_kit.clock import Clock, real_now
 from tilefall_kit.peers import Peers
 from tilefall_kit.settings import Settings
 from tilefall_kit.web.observing import ObservedFlask
 
+SECTIONS = ("reports", "operate", "support")
+LARGEST_FORM = 4 * 1024 * 1024
+LONGEST_SESSION = timedelta(hours=12)
 
-def create_console(settings: Settings, peers: Peers) -> Flask:
-    return ObservedFlask("console", static_folder=None, root_path="/")
+
+def create_console(settings: Settings, peers: Peers, clock: Clock = real_now) -> Flask:
+    app = ObservedFlask("console", static_folder=None, root_path=str(Path(__file__).parent))
+    # Every replica derives the same keys, and older secrets keep working while they are listed.
+    key, *older_keys = (
+        hmac.digest(secret.encode(), b"console session", "sha256")
+        for secret in settings.service_secrets
+    )
+    app.config.update(
+        SECRET_KEY=key,
+        SECRET_KEY_FALLBACKS=older_keys,
+        PERMANENT_SESSION_LIFETIME=LONGEST_SESSION,
+        MAX_CONTENT_LENGTH=LARGEST_FORM,
+        MAX_FORM_MEMORY_SIZE=LARGEST_FORM,
+    )
+    Surroundings(settings, peers, clock).install(app)
+    protection.install(app)
+    access.install(app)
+    forms.install(app)
+    failures.install(app)
+
+    sections: list[Section] = [
+        importlib.import_module(name).SECTION
+        for name in (f"tilefall_console.{each}.section" for each in SECTIONS)
+        if (Path(__file__).parent / name.split(".")[1] / "section.py").exists()
+    ]
+    assets.install(app, sections)
+    for pages in (sign_in.pages, operations.pages, *(section.pages for section in sections)):
+        app.register_blueprint(pages)
+
+    app.jinja_env.undefined = StrictUndefined
+    app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
+    app.jinja_env.policies["json.dumps_kwargs"] = {"sort_keys": False, "separators": (",", ":")}
+    app.jinja_env.filters.update(FILTERS)
+    app.jinja_env.globals.update(
+        sandbox=settings.sandbox, now=clock, url_with=url_with, menu=lambda: menu(sections)
+    )
+    return app

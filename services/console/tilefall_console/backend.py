@@ -1,0 +1,136 @@
+"""Calls to the services' public routes, with the token of the person signed in.
+
+A route is a path whose `{}` are filled with the arguments after it, quoted. A refusal, or no
+answer, is raised as a Problem. Uncaught, it becomes a page that explains it.
+"""
+
+import hashlib
+import uuid
+from collections.abc import Mapping
+from typing import Any
+from urllib.parse import quote
+
+from flask import g, request, session
+
+from tilefall_console.surroundings import surroundings
+from tilefall_kit.jsons import canonical
+from tilefall_kit.problems import Problem, Unavailable, not_found
+
+TIMEOUT_SECONDS = 30.0
+OPTIONAL_TIMEOUT_SECONDS = 3.0
+MOST_PAGES = 50
+
+
+def get(route: str, /, *ids: object, **query: Any) -> Any:
+    return call("GET", route, *ids, query=query)
+
+
+def post(route: str, /, *ids: object, body: Any = None) -> Any:
+    return call("POST", route, *ids, body=body)
+
+
+def put(route: str, /, *ids: object, body: Any = None) -> Any:
+    return call("PUT", route, *ids, body=body)
+
+
+def patch(route: str, /, *ids: object, body: Any = None) -> Any:
+    return call("PATCH", route, *ids, body=body)
+
+
+def delete(route: str, /, *ids: object, body: Any = None) -> Any:
+    return call("DELETE", route, *ids, body=body)
+
+
+def every(route: str, /, *ids: object, **query: Any) -> list[Any]:
+    """The items of a paged list, up to 10,000."""
+    items, cursor = [], None
+    for _ in range(MOST_PAGES):
+        page = get(route, *ids, **query, limit=200, cursor=cursor)
+        items += page["items"]
+        if not (cursor := page.get("next_cursor")):
+            break
+    return items
+
+
+def optional(route: str, /, *ids: object, body: Any = None, **query: Any) -> Any:
+    """A GET (or with `body`, a POST) that a page can do without.
+
+    None for a 404, and when the service is down, which the layout then mentions.
+    """
+    service = _service_of(route)
+    if service in silent_services():
+        return None
+    try:
+        method = "GET" if body is None else "POST"
+        return call(method, route, *ids, query=query, body=body, timeout=OPTIONAL_TIMEOUT_SECONDS)
+    except Problem as problem:
+        if problem.temporary:
+            silent_services().add(service)
+        elif problem.status != 404:
+            raise
+        return None
+
+
+def silent_services() -> set[str]:
+    """Those that this request went on without."""
+    silent: set[str] = g.setdefault("silent_services", set())
+    return silent
+
+
+def call(
+    method: str,
+    route: str,
+    /,
+    *ids: object,
+    query: Mapping[str, Any] | None = None,
+    body: Any = None,
+    token: str | None = None,
+    timeout: float = TIMEOUT_SECONDS,
+) -> Any:
+    service = _service_of(route)
+    path = route.format(*map(_segment, ids))
+    headers = {"X-Forwarded-For": _hops()}
+    if method != "GET":
+        headers["Idempotency-Key"] = _key_for(method, path, body)
+    reply = surroundings().peers.request(
+        service,
+        method,
+        path,
+        session.get("token", "") if token is None else token,
+        query={name: value for name, value in (query or {}).items() if value not in (None, "")},
+        body=body,
+        headers=headers,
+        timeout=timeout,
+    )
+    kind = reply.headers.get("content-type", "").partition(";")[0]
+    if reply.status < 300 and (kind == "application/json" or not reply.body):
+        return reply.json()
+    if kind == "application/problem+json":
+        raise Problem.from_json(reply.json())
+    raise Unavailable(f"The {service} service")
+
+
+def _service_of(route: str) -> str:
+    return route.split("/")[1]
+
+
+def _segment(id: object) -> str:
+    # WSGI servers decode %2F before routing, so an id with a slash would name another route.
+    if (text := str(id)) in ("", ".", "..") or "/" in text:
+        raise not_found("thing")
+    return quote(text, safe="")
+
+
+def _hops() -> str:
+    hops = f"{request.headers.get('X-Forwarded-For', '')},{request.remote_addr or ''}"
+    return hops.encode("ascii", "ignore").decode().strip(",")[-500:]
+
+
+def _key_for(method: str, path: str, body: Any) -> str:
+    """The same for a form that is sent twice, so that a double click acts once."""
+    form = request.form.get("form_id") or uuid.uuid4().hex
+    try:
+        return hashlib.sha256(canonical([form, method, path, body])).hexdigest()
+    except TypeError:
+        detail = "A number is too large, or some text is not valid Unicode."
+        raise Problem(422, "invalid_request", detail) from None

@@ -1,0 +1,68 @@
+"""What keeps other sites out: the content security policy, the cookie's flags and CSRF tokens."""
+
+import hmac
+import secrets
+
+from flask import Flask, Response, request, session
+from flask.sessions import SecureCookieSessionInterface
+
+from tilefall_kit.problems import Problem
+
+# Plotly makes one empty <style> and fills it through the CSSOM. This is the hash of nothing.
+_EMPTY_STYLE = "'sha256-47DEQpj8HBSa+/TImW+5JCeuQeRkm5NMpJWZG3hSuFU='"
+_POLICY = (
+    "default-src 'none'",
+    "script-src 'self'",
+    f"style-src 'self' {_EMPTY_STYLE}",
+    "img-src 'self'",
+    "connect-src 'self'",
+    "form-action 'self'",
+    "base-uri 'none'",
+    "frame-ancestors 'none'",
+)
+HEADERS = {
+    "Content-Security-Policy": "; ".join(_POLICY),
+    "Cross-Origin-Opener-Policy": "same-origin",
+    "Referrer-Policy": "same-origin",
+    "X-Content-Type-Options": "nosniff",
+}
+
+
+class _Sessions(SecureCookieSessionInterface):
+    def get_cookie_secure(self, app: Flask) -> bool:
+        # A false header can only make the sender's own cookie stricter, so any proxy is believed.
+        return request.is_secure or request.headers.get("X-Forwarded-Proto") == "https"
+
+
+def install(app: Flask) -> None:
+    app.session_interface = _Sessions()
+    app.config.update(
+        SESSION_COOKIE_NAME="tilefall_console",
+        SESSION_COOKIE_PATH="/console",
+        SESSION_COOKIE_SAMESITE="Lax",
+    )
+    app.before_request(_require_csrf_token)
+    app.after_request(_add_headers)
+    app.jinja_env.globals.update(csrf_token=csrf_token)
+
+
+def csrf_token() -> str:
+    if "csrf" not in session:
+        session["csrf"] = secrets.token_urlsafe(24)
+    return str(session["csrf"])
+
+
+def _require_csrf_token() -> None:
+    if request.method in ("GET", "HEAD", "OPTIONS"):
+        return
+    given = request.headers.get("X-CSRF-Token") or request.form.get("csrf_token", "")
+    expected = session.get("csrf")
+    if not expected or not hmac.compare_digest(given.encode(errors="replace"), expected.encode()):
+        detail = "The form is from an earlier session or another site. Reload it and try again."
+        raise Problem(403, "stale_form", f"Nothing was changed. {detail}")
+
+
+def _add_headers(response: Response) -> Response:
+    response.headers.update(HEADERS)
+    response.headers.setdefault("Cache-Control", "no-store")
+    return response

@@ -1,0 +1,1 @@
+"""The pages that read: what players do, and where they give up."""

@@ -1,0 +1,59 @@
+"""A section is a folder of pages with its own templates, static files and links in the menu."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from flask import Blueprint, request, url_for
+
+from tilefall_console.access import may
+
+
+@dataclass(frozen=True)
+class Link:
+    group: str
+    label: str
+    endpoint: str
+    icon: str  # a name in templates/icons.html
+    role: str = "viewer"
+    also: tuple[str, ...] = ()  # other paths whose pages belong under this link
+
+
+@dataclass(frozen=True)
+class Section:
+    pages: Blueprint
+    links: Sequence[Link]
+
+
+@dataclass(frozen=True)
+class MenuEntry:
+    label: str
+    url: str
+    icon: str
+    current: bool
+
+
+def section_pages(name: str) -> Blueprint:
+    """The blueprint of the folder `name`. Its routes start at /console."""
+    return Blueprint(
+        name, f"tilefall_console.{name}", url_prefix="/console", template_folder="templates"
+    )
+
+
+def menu(sections: Iterable[Section]) -> dict[str, list[MenuEntry]]:
+    """The links that this person may follow, by group. The closest to this page is current."""
+    urls = {link: url_for(link.endpoint) for s in sections for link in s.links if may(link.role)}
+
+    def closeness(link: Link) -> int:
+        paths = (urls[link], *link.also)
+        return max((len(path) for path in paths if _is_under(path)), default=0)
+
+    current = max(filter(closeness, urls), key=closeness, default=None)
+    groups: dict[str, list[MenuEntry]] = {}
+    for link, url in urls.items():
+        entry = MenuEntry(link.label, url, link.icon, link is current)
+        groups.setdefault(link.group, []).append(entry)
+    return groups
+
+
+def _is_under(path: str) -> bool:
+    return request.path == path or request.path.startswith(f"{path}/")

@@ -1,0 +1,28 @@
+// Calls from a page's script to the console's own routes.
+
+export class Refusal extends Error {
+  constructor(problem) {
+    super(problem.detail);
+    this.problem = problem;
+  }
+}
+
+/** GET, or POST when there is a body. Throws a Refusal whose message can be shown. */
+export async function fetchJson(url, body) {
+  const headers = { Accept: "application/json" };
+  const options = { headers };
+  if (body !== undefined) {
+    headers["Content-Type"] = "application/json";
+    headers["X-CSRF-Token"] = document.querySelector("meta[name=csrf-token]").content;
+    Object.assign(options, { method: "POST", body: JSON.stringify(body) });
+  }
+  let response, answer;
+  try {
+    response = await fetch(url, options);
+    answer = await response.json();
+  } catch {
+    throw new Refusal({ status: 503, detail: "The console is not answering." });
+  }
+  if (!response.ok) throw new Refusal(answer);
+  return answer;
+}
