@@ -1,0 +1,1 @@
+"""Moving an account to another device, exporting it and deleting it."""

@@ -1,0 +1,146 @@
+"""progress.toml: lives, unlocks, rewards, chests, the calendar and transfer codes."""
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from datetime import timedelta
+from itertools import pairwise
+from typing import Any
+
+from marshmallow import ValidationError, fields, post_load, validate, validates
+
+from tilefall_kit.content.files import (
+    ContentError,
+    ContentProblem,
+    load_toml,
+    parse_toml,
+    problem_at,
+    problems_in,
+)
+from tilefall_kit.jsons import Json
+from tilefall_kit.shapes import Amounts, Integer, Shape, suggestion
+from tilefall_progress.journey.rules import Chest, WinRewards
+from tilefall_progress.lives.rules import Refill
+from tilefall_progress.rewards.rules import KEPT_HERE, Grant
+
+FILE = "progress.toml"
+ECONOMY_FILE = "economy.toml"
+MINUTES_A_WEEK = 7 * 24 * 60
+
+_LEVEL_FILE = re.compile(r"levels/([0-9]{1,9})\.toml")
+
+
+@dataclass(frozen=True)
+class Progression:
+    refill: Refill
+    mechanics: Mapping[str, int]  # the level that unlocks each
+    rewards: WinRewards
+    chests: list[Chest]
+    calendar: list[Grant]
+    player_code_lasts: timedelta
+    support_code_lasts: timedelta
+
+
+class _Lives(Shape):
+    max = Integer(1, 1000, required=True)
+    refill_minutes = Integer(1, MINUTES_A_WEEK, required=True)
+
+
+class _Mechanics(Shape):
+    striped = Integer(1, required=True)
+    wrapped = Integer(1, required=True)
+    bomb = Integer(1, required=True)
+
+
+class _Rewards(Shape):
+    first_win = Amounts(required=True)
+    repeat_win = Amounts(required=True)
+    new_star = Amounts(required=True)
+
+
+class _Chest(Shape):
+    stars = Integer(1, required=True)
+    reward = Amounts(required=True)
+
+
+class _Daily(Shape):
+    calendar = fields.List(Amounts(), required=True, validate=validate.Length(1, 366))
+
+
+class _TransferCodes(Shape):
+    player_minutes = Integer(1, MINUTES_A_WEEK, required=True)
+    support_minutes = Integer(1, MINUTES_A_WEEK, required=True)
+
+
+class _File(Shape):
+    lives = fields.Nested(_Lives, required=True)
+    mechanics = fields.Nested(_Mechanics, required=True)
+    rewards = fields.Nested(_Rewards, required=True)
+    chests = fields.List(fields.Nested(_Chest), load_default=(), validate=validate.Length(max=500))
+    daily = fields.Nested(_Daily, required=True)
+    transfer_codes = fields.Nested(_TransferCodes, required=True)
+
+    @validates("chests")
+    def _in_order(self, chests: list[Json], data_key: str) -> None:
+        for index, (before, chest) in enumerate(pairwise(chests), start=1):
+            if "stars" in before and "stars" in chest and chest["stars"] <= before["stars"]:
+                cause = f"Must be more than the {before['stars']} of the chest before it."
+                raise ValidationError({index: {"stars": [cause]}})
+
+    @post_load
+    def _build(self, file: Json, **_: Any) -> Progression:
+        lives, codes = file["lives"], file["transfer_codes"]
+        return Progression(
+            Refill(lives["max"], timedelta(minutes=lives["refill_minutes"])),
+            file["mechanics"],
+            WinRewards(**file["rewards"]),
+            [Chest(**chest) for chest in file["chests"]],
+            file["daily"]["calendar"],
+            timedelta(minutes=codes["player_minutes"]),
+            timedelta(minutes=codes["support_minutes"]),
+        )
+
+
+def parse_progression(text: str, file: str) -> Progression:
+    progression: Progression = load_toml(text, file, _File())
+    return progression
+
+
+def level_numbers(files: Mapping[str, str]) -> list[int]:
+    return sorted(int(match[1]) for path in files if (match := _LEVEL_FILE.fullmatch(path)))
+
+
+def grantable(files: Mapping[str, str]) -> list[str]:
+    """The names that a grant may have. Empty if economy's file is broken, which economy reports."""
+    try:
+        items = parse_toml(files.get(ECONOMY_FILE, ""), ECONOMY_FILE).get("wallet")
+    except ContentError:
+        return []
+    return [*items, *KEPT_HERE] if isinstance(items, dict) else []
+
+
+def unknown_names(grant: Grant, known: list[str]) -> Iterator[tuple[str, str]]:
+    """Each name that cannot be granted, with the cause."""
+    for name in grant:
+        if known and name not in known:
+            yield name, f"{ECONOMY_FILE} has no such item. {suggestion(name, known)}"
+
+
+def check_release(files: Mapping[str, str]) -> list[ContentProblem]:
+    if problems := problems_in(files, FILE, parse_progression):
+        return problems
+    known = grantable(files)
+    return [
+        problem_at(files[FILE], FILE, (*path, name), cause)
+        for path, grant in _grants(parse_progression(files[FILE], FILE))
+        for name, cause in unknown_names(grant, known)
+    ]
+
+
+def _grants(progression: Progression) -> Iterator[tuple[tuple[str, ...], Grant]]:
+    for name, grant in vars(progression.rewards).items():
+        yield ("rewards", name), grant
+    for index, chest in enumerate(progression.chests):
+        yield ("chests", str(index), "reward"), chest.reward
+    for index, grant in enumerate(progression.calendar):
+        yield ("daily", "calendar", str(index)), grant

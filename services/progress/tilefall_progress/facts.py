@@ -1,0 +1,50 @@
+"""Progress's side of the audit."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from sqlalchemy import Connection, Row, Table, func, select, tuple_
+
+from tilefall_kit.facts import Fact, Finding
+from tilefall_kit.runtime import Runtime
+from tilefall_progress.journey.tables import bests, results
+from tilefall_progress.lives.tables import grants
+from tilefall_progress.players.tables import players
+from tilefall_progress.rewards.rules import items_of
+from tilefall_progress.rewards.tables import rewards
+
+PAGE = 5000
+
+
+def facts(rt: Runtime, db: Connection) -> Iterator[Fact | Finding]:
+    for row in _rows(db, results):
+        result = {"level": row.level, "outcome": row.outcome, "stars": row.stars}
+        yield Fact("result", "effect", row.id, row.player_id, result | {"score": row.score})
+    for row in _rows(db, rewards):
+        if items := items_of(row.grants):
+            yield Fact("reward", "cause", row.id, row.player_id, items)
+    for row in _rows(db, grants):
+        given = {"lives": row.lives, "unlimited_minutes": row.unlimited_minutes}
+        yield Fact("grant", "effect", row.id, row.player_id, given)
+    yield from _wrong_star_totals(db)
+
+
+def _rows(db: Connection, table: Table) -> Iterator[Row[Any]]:
+    key = list(table.primary_key)
+    first = select(table).order_by(*key).limit(PAGE)
+    rows = db.execute(first).all()
+    while rows:
+        yield from rows
+        last = tuple(rows[-1]._mapping[column] for column in key)
+        rows = db.execute(first.where(tuple_(*key) > last)).all()
+
+
+def _wrong_star_totals(db: Connection) -> Iterator[Finding]:
+    earned = (
+        select(func.coalesce(func.sum(bests.c.stars), 0))
+        .where(bests.c.player_id == players.c.id)
+        .scalar_subquery()
+    )
+    totals = select(players.c.id, players.c.total_stars, earned)
+    for id, total, stars in db.execute(totals.where(players.c.total_stars != earned).limit(PAGE)):
+        yield Finding("stars", id, f"the total is {total}, but the levels have {stars}")

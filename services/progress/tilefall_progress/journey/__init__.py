@@ -1,0 +1,1 @@
+"""Admitting attempts, and what their results earn: stars, levels, mechanics and chests."""

@@ -1,0 +1,135 @@
+from datetime import datetime
+
+from sqlalchemy import Connection, bindparam, insert, select, update
+
+from tilefall_kit.access.tokens import Claims
+from tilefall_kit.jsons import Json
+from tilefall_kit.messages.envelope import Message
+from tilefall_kit.problems import Problem
+from tilefall_kit.runtime import Runtime
+from tilefall_kit.storage.transaction import Transaction
+from tilefall_progress.journey.rules import WinRewards, chests_due
+from tilefall_progress.journey.schemas import ResultMessage
+from tilefall_progress.journey.tables import bests, results
+from tilefall_progress.lives.actions import show_lives, take_life
+from tilefall_progress.players.outlook import Outlook, enrolled, look
+from tilefall_progress.players.profile import load_profile, save_profile
+from tilefall_progress.rewards.actions import pay
+
+TERMS_VERSION = 1
+
+_MINE = bests.c.player_id == bindparam("player")
+_THIS_LEVEL = bests.c.level == bindparam("at_level")
+_BESTS = select(bests.c.level, bests.c.stars, bests.c.score).where(_MINE).order_by(bests.c.level)
+_BEST = select(bests.c.stars, bests.c.score).where(_MINE, _THIS_LEVEL)
+_ADD_BEST = insert(bests)
+_RAISE_BEST = update(bests).where(_MINE, _THIS_LEVEL)
+_RECORD = insert(results)
+_RECORDED = select(results.c.n).where(
+    results.c.player_id == bindparam("player_id"), results.c.n == bindparam("n")
+)
+
+
+def show_journey(db: Connection, outlook: Outlook) -> Json:
+    profile = outlook.profile
+    rows = db.execute(_BESTS, {"player": profile.id}).all()
+    return {
+        "highest_level": outlook.highest_level,
+        "last_level": outlook.levels[-1] if outlook.levels else 0,
+        "stars": {level: stars for level, stars, _ in rows},
+        "best_scores": {level: score for level, _, score in rows},
+        "total_stars": profile.total_stars,
+        "mechanics": outlook.mechanics,
+        "chests": [
+            {**vars(chest), "opened": index < profile.chests_opened}
+            for index, chest in enumerate(outlook.progression.chests)
+        ],
+        "last_result": profile.last_result,
+    }
+
+
+def admit(rt: Runtime, player_id: str, level: int, now: datetime, previous: Json | None) -> Json:
+    """May an attempt start? Nothing is reserved, and as a rule nothing is written."""
+    outlook, standing = look(rt, player_id, now)
+    if previous and previous["body"]["n"] > outlook.profile.last_attempt:
+        with rt.write(player_id, previous["at"]) as tx:
+            _apply_result(rt, tx, previous["id"], ResultMessage().load(previous["body"]))
+        outlook, standing = look(rt, player_id, now)
+    standing.admit(Claims(player_id, standing.generation))
+    outlook = enrolled(rt, outlook)
+    if level > outlook.highest_level:
+        detail = f"Level {level} is locked. Win level {outlook.highest_level} first."
+        raise Problem(409, "level_locked", detail, highest_level=outlook.highest_level)
+    lives = show_lives(outlook)
+    under_pass = lives["unlimited_until"] is not None
+    if not lives["count"] and not under_pass:
+        raise Problem(409, "no_lives", "There are no lives left.", next_at=lives["next_at"])
+    rewards = vars(outlook.progression.rewards)
+    return {
+        "mechanics": outlook.mechanics,
+        "move_counting": outlook.profile.move_counting,
+        "segments": outlook.segments,
+        "variants": outlook.variants,
+        "terms": {"version": TERMS_VERSION, "under_pass": under_pass, **rewards},
+    }
+
+
+def receive_result(rt: Runtime, tx: Transaction, message: Message, body: Json) -> None:
+    _apply_result(rt, tx, message.id, body)
+
+
+def _apply_result(rt: Runtime, tx: Transaction, id: str, result: Json) -> None:
+    profile = load_profile(tx)
+    this = {"player_id": profile.id, "n": result["n"]}
+    is_latest = result["n"] > profile.last_attempt
+    if not is_latest and tx.execute(_RECORDED, this).first():
+        return
+    facts = {name: result[name] for name in ("level", "outcome", "stars", "score")}
+    tx.execute(_RECORD, {**this, **facts, "id": id, "at": tx.at})
+    outlook = Outlook(rt.plans.current(), profile, tx.at)
+    effects = {"first_win": False, "reward": {}, "lives_lost": 0, "unlocked": [], "chests": []}
+    if result["outcome"] == "won":
+        effects |= _win(tx, outlook, result)
+    elif result["outcome"] == "lost" and not result["terms"]["under_pass"]:
+        effects["lives_lost"] = take_life(tx, outlook)
+    if is_latest:
+        profile.last_attempt = result["n"]
+        profile.last_result = {"attempt_id": result["attempt_id"], **facts, **effects}
+    save_profile(tx, profile)
+
+
+def _win(tx: Transaction, outlook: Outlook, result: Json) -> Json:
+    profile, terms = outlook.profile, result["terms"]
+    stars_before = _raise_best(tx, result["level"], result["stars"], result["score"])
+    profile.total_stars += max(0, result["stars"] - stars_before)
+    profile.mechanics = held = outlook.mechanics
+    profile.highest_won = max(profile.highest_won, result["level"])
+    profile.mechanics = outlook.mechanics
+
+    offered = WinRewards(terms["first_win"], terms["repeat_win"], terms["new_star"])
+    reward = offered.earned(stars_before, result["stars"])
+    pay(tx, outlook, reward, "level_reward", result["n"])
+    chests = chests_due(outlook.progression.chests, profile.chests_opened, profile.total_stars)
+    for chest in chests:
+        profile.chests_opened += 1
+        pay(tx, outlook, chest.reward, "chest", profile.chests_opened)
+    return {
+        "first_win": not stars_before,
+        "reward": reward,
+        "unlocked": [name for name in profile.mechanics if name not in held],
+        "chests": chests,
+    }
+
+
+def _raise_best(tx: Transaction, level: int, stars: int, score: int) -> int:
+    """Returns the stars that the player had on this level before."""
+    this = {"player": tx.player_id, "at_level": level}
+    best = tx.execute(_BEST, this).first()
+    if best is None:
+        first = {"player_id": tx.player_id, "level": level, "stars": stars, "score": score}
+        tx.execute(_ADD_BEST, first)
+        return 0
+    if stars > best.stars or score > best.score:
+        higher = {"stars": max(stars, best.stars), "score": max(score, best.score)}
+        tx.execute(_RAISE_BEST, this | higher)
+    return int(best.stars)

@@ -1,0 +1,1 @@
+"""Lives and unlimited passes."""

@@ -1,0 +1,43 @@
+"""Lives are worked out from the time whenever someone looks, so no job has to add them."""
+
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from tilefall_kit.clock import EPOCH
+from tilefall_kit.shapes import LARGEST_INTEGER, LATEST_TIME
+
+
+@dataclass(frozen=True, slots=True)
+class Refill:
+    max: int
+    every: timedelta
+
+
+@dataclass(frozen=True, slots=True)
+class Lives:
+    """`count` lives at the time `since`, from which the next is awaited. It never moves back."""
+
+    count: int
+    since: datetime = EPOCH
+
+    def at(self, now: datetime, refill: Refill) -> "Lives":
+        now = max(now, self.since)
+        earned = (now - self.since) // refill.every
+        if self.count + earned >= refill.max:
+            return Lives(max(self.count, refill.max), now)  # time spent full is not banked
+        return Lives(self.count + earned, self.since + earned * refill.every)
+
+    def plus(self, change: int) -> "Lives":
+        return Lives(min(max(0, self.count + change), LARGEST_INTEGER), self.since)
+
+    def next_at(self, refill: Refill) -> datetime | None:
+        return None if self.count >= refill.max else self.since + refill.every
+
+
+def running_pass(until: datetime | None, now: datetime) -> datetime | None:
+    return until if until and now < until else None
+
+
+def extended_pass(until: datetime | None, minutes: int, now: datetime) -> datetime:
+    start = running_pass(until, now) or now
+    return start + timedelta(minutes=min(minutes, (LATEST_TIME - start) / timedelta(minutes=1)))

@@ -1,0 +1,21 @@
+from marshmallow import Schema, fields
+
+from tilefall_kit.shapes import Integer, Shape, Text
+
+
+class LivesQuestion(Shape):
+    player_id = Text(64, required=True)
+    now = fields.AwareDateTime(required=True)
+
+
+class GrantMessage(Shape):
+    lives = Integer(required=True)
+    unlimited_minutes = Integer(required=True)
+    reason = Text(200, required=True)
+
+
+class Lives(Schema):
+    count = fields.Integer(required=True, metadata={"description": "Grants can take it past max"})
+    max = fields.Integer(required=True)
+    next_at = fields.DateTime(required=True, allow_none=True)
+    unlimited_until = fields.DateTime(required=True, allow_none=True)

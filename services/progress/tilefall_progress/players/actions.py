@@ -1,0 +1,68 @@
+from dataclasses import replace
+
+from tilefall_kit.access.tokens import Player
+from tilefall_kit.jsons import Json
+from tilefall_kit.messages.envelope import Message
+from tilefall_kit.problems import invalid_field
+from tilefall_kit.runtime import Runtime
+from tilefall_kit.storage.transaction import Transaction
+from tilefall_progress.daily.actions import show_daily
+from tilefall_progress.journey.actions import show_journey
+from tilefall_progress.lives.actions import show_lives
+from tilefall_progress.players.outlook import Outlook, enrolled, look
+from tilefall_progress.players.profile import load_profile, save_profile
+from tilefall_progress.players.schemas import MOST_TUTORIALS
+from tilefall_progress.rewards.actions import unclaimed_gifts
+from tilefall_progress.support.messages import unread_messages
+
+
+def show_me(rt: Runtime, player: Player) -> Json:
+    outlook, standing = look(rt, player.id, player.now)
+    standing.admit(player.claims)
+    outlook = enrolled(rt, outlook)
+    me = show_progress(rt, outlook)
+    claims = replace(player.claims, segments=outlook.segments, variants=outlook.variants)
+    if claims != player.claims:
+        me["token"], me["expires_at"] = rt.tokens.issue(claims, rt.now())
+    return me
+
+
+def show_progress(rt: Runtime, outlook: Outlook) -> Json:
+    profile = outlook.profile
+    with rt.db.read() as db:
+        return {
+            "player_id": profile.id,
+            "name": profile.name,
+            **show_journey(db, outlook),
+            "tutorials_done": profile.tutorials_done,
+            "move_counting": profile.move_counting,
+            "lives": show_lives(outlook),
+            "daily": show_daily(outlook),
+            "events": [
+                {"key": on.key, "title": on.title, "description": on.description, "ends_at": end}
+                for on, end in outlook.content.running()
+            ],
+            "gifts": unclaimed_gifts(db, outlook),
+            "messages": unread_messages(db, profile.id),
+            "maintenance": outlook.plan.controls.maintenance,
+            "now": outlook.now,
+        }
+
+
+def change_me(rt: Runtime, player: Player, changes: Json) -> Json:
+    with rt.write(player) as tx:
+        profile = load_profile(tx)
+        profile.name = changes.get("name", profile.name)
+        profile.move_counting = changes.get("move_counting", profile.move_counting)
+        done = [*profile.tutorials_done, *changes.get("tutorials_done", ())]
+        profile.tutorials_done = list(dict.fromkeys(done))
+        if len(profile.tutorials_done) > MOST_TUTORIALS:
+            raise invalid_field("/tutorials_done", f"A player may have {MOST_TUTORIALS} in all.")
+        save_profile(tx, profile)
+    return show_me(rt, player)
+
+
+def receive_first_purchase(rt: Runtime, tx: Transaction, message: Message, body: Json) -> None:
+    profile = load_profile(tx)
+    profile.payer = True
+    save_profile(tx, profile)

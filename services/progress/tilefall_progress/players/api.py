@@ -1,0 +1,31 @@
+from tilefall_kit.access.tokens import Player
+from tilefall_kit.jsons import Json
+from tilefall_kit.runtime import Runtime
+from tilefall_kit.web.routes import Routes
+from tilefall_progress.players import actions, schemas, sessions
+
+routes = Routes("Players")
+
+
+@routes.anyone(
+    "POST /v1/sign-in",
+    body=schemas.SignIn,
+    answer=schemas.Session,
+    rate_limit="sign_in",
+    refusals=("403 banned", "426 update_required"),
+)
+def sign_in(rt: Runtime, body: Json) -> Json:
+    """Get a token for an hour. A secret that we have not seen makes a new player."""
+    return sessions.sign_in(rt, sessions.Visit.of(rt, body))
+
+
+@routes.player("GET /v1/me", answer=schemas.Me, check_standing=False)
+def get_me(rt: Runtime, player: Player) -> Json:
+    """Read the player's progress, and what is on for them."""
+    return actions.show_me(rt, player)
+
+
+@routes.player("PATCH /v1/me", body=schemas.Changes, answer=schemas.Me, check_standing=False)
+def change_me(rt: Runtime, player: Player, body: Json) -> Json:
+    """Change the name or the move counting, or add finished tutorials."""
+    return actions.change_me(rt, player, body)

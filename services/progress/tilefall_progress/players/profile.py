@@ -1,0 +1,102 @@
+"""A player's state: read in one statement, changed in memory, and written back in one."""
+
+from dataclasses import dataclass, field, fields
+from datetime import datetime
+
+from sqlalchemy import bindparam, insert, select, update
+
+from tilefall_kit.access.standing import Standing
+from tilefall_kit.clock import EPOCH, MILLISECOND
+from tilefall_kit.jsons import Json
+from tilefall_kit.problems import Problem
+from tilefall_kit.runtime import Runtime
+from tilefall_kit.storage.tables import standings
+from tilefall_kit.storage.transaction import Transaction
+from tilefall_progress.lives.rules import Lives
+from tilefall_progress.players.tables import players
+
+
+@dataclass
+class Profile:
+    id: str
+    created_at: datetime
+    signed_in_at: datetime
+    name: str | None = None
+    platform: str | None = None
+    country: str | None = None
+    app_version: str | None = None
+    simulated: bool = False
+    clock_offset_ms: int = 0  # of the latest sign-in
+    move_counting: str = "casual"
+    tutorials_done: list[str] = field(default_factory=list)
+    payer: bool = False
+    variants: dict[str, str] = field(default_factory=dict)  # stopped experiments' too
+    ban_reason: str | None = None
+    lives_count: int = 0  # none in 1970 is full now, whatever the maximum
+    lives_since: datetime = EPOCH
+    unlimited_until: datetime | None = None
+    highest_won: int = 0
+    total_stars: int = 0
+    mechanics: list[str] = field(default_factory=list)
+    chests_opened: int = 0
+    last_attempt: int = 0  # the number of the latest whose result has been applied
+    last_result: Json | None = None
+    daily_day: int = 0  # the calendar day claimed last
+    daily_claimed_at: datetime | None = None
+
+    @property
+    def lives(self) -> Lives:
+        return Lives(self.lives_count, self.lives_since)
+
+    @lives.setter
+    def lives(self, lives: Lives) -> None:
+        self.lives_count, self.lives_since = lives.count, lives.since
+
+    def own_time(self, rt: Runtime) -> datetime:
+        """The time on this player's clock, for changes that come without their token."""
+        return rt.now() + MILLISECOND * (self.clock_offset_ms if rt.settings.sandbox else 0)
+
+
+_COLUMNS = [players.c[each.name] for each in fields(Profile)]
+_THIS = players.c.id == bindparam("player_id")
+_LOAD = select(*_COLUMNS).where(_THIS)
+_READ = (
+    select(*(standings.c[each.name] for each in fields(Standing)), *_COLUMNS)
+    .outerjoin_from(standings, players, players.c.id == standings.c.player_id)
+    .where(standings.c.player_id == bindparam("player_id"))
+)
+_STANDING_WIDTH = len(fields(Standing))
+_ADD = insert(players)
+_SAVE = update(players).where(_THIS)
+
+
+class UnknownPlayer(Problem):
+    def __init__(self) -> None:
+        super().__init__(401, "signed_out", "There is no such account. It may have been deleted.")
+
+
+def read_profile(rt: Runtime, player_id: str) -> tuple[Profile, Standing]:
+    """A look without the player's lock, which is enough when nothing will be written."""
+    with rt.db.read() as db:
+        row = db.execute(_READ, {"player_id": player_id}).first()
+    if row is None or row.id is None:
+        raise UnknownPlayer
+    return Profile(*row[_STANDING_WIDTH:]), Standing(*row[:_STANDING_WIDTH])
+
+
+def load_profile(tx: Transaction) -> Profile:
+    """The profile of the player whom this transaction has locked."""
+    row = tx.execute(_LOAD, {"player_id": tx.player_id}).first()
+    if row is None:
+        raise UnknownPlayer
+    return Profile(*row)
+
+
+def add_profile(tx: Transaction, profile: Profile) -> None:
+    tx.execute(_ADD, vars(profile))
+
+
+def save_profile(tx: Transaction, profile: Profile) -> None:
+    row = {**vars(profile), "folded_name": profile.name and profile.name.casefold()}
+    row["player_id"] = row.pop("id")
+    tx.execute(_SAVE, row)

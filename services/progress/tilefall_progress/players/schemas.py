@@ -1,0 +1,90 @@
+import unicodedata
+from typing import Any
+
+from marshmallow import Schema, ValidationError, fields, validate
+
+from tilefall_kit.shapes import Choice, Flag, Shape, Text, Time
+from tilefall_progress.daily.schemas import Daily
+from tilefall_progress.journey.schemas import ChestState, LastResult
+from tilefall_progress.lives.schemas import Lives
+from tilefall_progress.rewards.schemas import Gift, grant_field
+
+MOST_TUTORIALS = 500
+
+_SANDBOX_ONLY = "Only in the sandbox."
+
+
+class PlayerName(Text):
+    """One line of any script, without the spaces around it."""
+
+    def _deserialize(self, value: Any, attr: Any, data: Any, **kwargs: Any) -> str:
+        name = unicodedata.normalize("NFC", super()._deserialize(value, attr, data, **kwargs))
+        if any(unicodedata.category(letter) in ("Cc", "Zl", "Zp") for letter in name.strip()):
+            raise ValidationError("Must not hold line breaks or control characters.")
+        return name.strip()
+
+
+class SignIn(Shape):
+    device_secret = Text(256, 32, required=True)
+    platform = Text(32, allow_none=True)
+    country = Text(2, 2, pattern="[A-Za-z]{2}", allow_none=True)
+    app_version = Text(32, allow_none=True)
+    clock = Time(allow_none=True, metadata={"description": f"The player's time. {_SANDBOX_ONLY}"})
+    simulated = Flag(metadata={"description": f"Marks a new player as a bot. {_SANDBOX_ONLY}"})
+
+
+class Session(Schema):
+    player_id = fields.String(required=True)
+    token = fields.String(required=True)
+    expires_at = fields.DateTime(required=True, metadata={"description": "In real time"})
+
+
+class Changes(Shape):
+    name = PlayerName(32, allow_none=True)
+    move_counting = Choice("casual", "strict")
+    tutorials_done = fields.List(
+        Text(64),
+        validate=validate.Length(max=MOST_TUTORIALS),
+        metadata={"description": "Added to those that are done already"},
+    )
+
+
+class LiveEvent(Schema):
+    key = fields.String(required=True)
+    title = fields.String(required=True)
+    description = fields.String(required=True)
+    ends_at = fields.DateTime(required=True)
+
+
+class SupportMessage(Schema):
+    id = fields.String(required=True)
+    text = fields.String(required=True)
+    grants = grant_field()
+    at = fields.DateTime(required=True)
+
+
+class Progress(Schema):
+    player_id = fields.String(required=True)
+    name = fields.String(required=True, allow_none=True)
+    highest_level = fields.Integer(required=True, metadata={"description": "The highest unlocked"})
+    last_level = fields.Integer(required=True, metadata={"description": "The highest published"})
+    stars = fields.Dict(fields.String(), fields.Integer(), required=True)
+    best_scores = fields.Dict(fields.String(), fields.Integer(), required=True)
+    total_stars = fields.Integer(required=True)
+    mechanics = fields.List(fields.String(), required=True)
+    tutorials_done = fields.List(fields.String(), required=True)
+    move_counting = fields.String(required=True)
+    lives = fields.Nested(Lives, required=True)
+    daily = fields.Nested(Daily, required=True)
+    chests = fields.List(fields.Nested(ChestState), required=True)
+    last_result = fields.Nested(LastResult, required=True, allow_none=True)
+    events = fields.List(fields.Nested(LiveEvent), required=True)
+    gifts = fields.List(fields.Nested(Gift), required=True)
+    messages = fields.List(fields.Nested(SupportMessage), required=True)
+    maintenance = fields.String(required=True, allow_none=True)
+    now = fields.DateTime(required=True, metadata={"description": "The player's time"})
+
+
+class Me(Progress):
+    token = fields.String(metadata={"description": "Present when it has changed: use it from now"})
+    expires_at = fields.DateTime(metadata={"description": "Of that token"})

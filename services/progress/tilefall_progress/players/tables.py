@@ -1,0 +1,47 @@
+from sqlalchemy import BigInteger, Boolean, Column, Integer, Table, Text
+
+from tilefall_kit.storage.columns import Document, Instant, Serial
+from tilefall_progress.metadata import metadata
+
+# Ordered by code point on both databases, so that an index finds the texts that start with another.
+Searchable = Text().with_variant(Text(collation="C"), "postgresql")
+
+# All that admitting an attempt needs is in this one row. Profile has a field for each column.
+players = Table(
+    "players",
+    metadata,
+    Column("position", Serial, primary_key=True),
+    Column("id", Text, nullable=False, unique=True),
+    Column("name", Text),
+    Column("folded_name", Searchable, index=True),
+    Column("platform", Text),
+    Column("country", Text),
+    Column("app_version", Text),
+    Column("simulated", Boolean, nullable=False),
+    Column("created_at", Instant, nullable=False),
+    Column("signed_in_at", Instant, nullable=False),
+    Column("clock_offset_ms", BigInteger, nullable=False),
+    Column("move_counting", Text, nullable=False),
+    Column("tutorials_done", Document, nullable=False),
+    Column("payer", Boolean, nullable=False),
+    Column("variants", Document, nullable=False),
+    Column("ban_reason", Text),
+    Column("lives_count", Integer, nullable=False),
+    Column("lives_since", Instant, nullable=False),
+    Column("unlimited_until", Instant),
+    Column("highest_won", Integer, nullable=False),
+    Column("total_stars", Integer, nullable=False),
+    Column("mechanics", Document, nullable=False),
+    Column("chests_opened", Integer, nullable=False),
+    Column("last_attempt", Integer, nullable=False),
+    Column("last_result", Document),
+    Column("daily_day", Integer, nullable=False),
+    Column("daily_claimed_at", Instant),
+)
+
+devices = Table(
+    "devices",
+    metadata,
+    Column("secret_hash", Text, primary_key=True),
+    Column("player_id", Text, nullable=False, index=True),
+)

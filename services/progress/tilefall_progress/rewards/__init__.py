@@ -1,0 +1,1 @@
+"""Paying grants out, and the gifts that a segment can claim."""

@@ -1,0 +1,1 @@
+"""What staff can see of a player and do for them."""

@@ -1,0 +1,154 @@
+import re
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from sqlalchemy import ColumnElement, Row, select, union
+
+from tilefall_kit.access.staff import Staff
+from tilefall_kit.access.standing import Standing
+from tilefall_kit.jsons import Json
+from tilefall_kit.messages.standings import change_standing
+from tilefall_kit.problems import invalid_fields, not_found
+from tilefall_kit.runtime import Runtime
+from tilefall_kit.storage.tables import standings
+from tilefall_kit.storage.transaction import Transaction
+from tilefall_kit.web.idempotency import Key
+from tilefall_kit.web.paging import page
+from tilefall_progress.account.actions import export_everything, issue_code
+from tilefall_progress.content import grantable, level_numbers, unknown_names
+from tilefall_progress.journey.rules import highest_unlocked
+from tilefall_progress.lives.actions import show_lives
+from tilefall_progress.players.actions import show_progress
+from tilefall_progress.players.outlook import Outlook
+from tilefall_progress.players.profile import (
+    Profile,
+    UnknownPlayer,
+    load_profile,
+    read_profile,
+    save_profile,
+)
+from tilefall_progress.players.tables import players
+from tilefall_progress.rewards.actions import pay
+from tilefall_progress.support.messages import leave_message
+
+_SHOWN = (
+    *("name", "platform", "country", "app_version", "created_at", "signed_in_at"),
+    *("total_stars", "payer", "simulated"),
+)
+_START_OF_ID = re.compile("[0-9a-f-]{4,36}")
+_ID_RANGE = (str(uuid.UUID(int=0)), str(uuid.UUID(int=2**128 - 1)))
+_EVERYONE = select(players, standings.c.banned).join_from(
+    players, standings, standings.c.player_id == players.c.id
+)
+
+
+def find_players(rt: Runtime, query: Json) -> Json:
+    levels = rt.plans.current().derived(level_numbers)
+    rows = _EVERYONE
+    if start := query.get("q", "").strip().casefold():
+        rows = rows.where(_starting_with(start))
+    with rt.db.read() as db:
+        return page(db, rows, players.c.position, query, lambda r: _summary(r, r.banned, levels))
+
+
+def _starting_with(start: str) -> ColumnElement[bool]:
+    """As ranges, which both databases answer from an index, as they would not a LIKE."""
+    ranges = [players.c.folded_name.between(start, start + "\U0010ffff")]
+    if _START_OF_ID.fullmatch(start):
+        lowest, highest = (start + end[len(start) :] for end in _ID_RANGE)
+        ranges.append(players.c.id.between(lowest, highest))
+    return players.c.position.in_(union(*map(select(players.c.position).where, ranges)))
+
+
+def _summary(player: Profile | Row[Any], banned: bool, levels: list[int]) -> Json:
+    return {
+        "player_id": player.id,
+        "highest_level": highest_unlocked(player.highest_won, levels),
+        "banned": banned,
+        **{name: getattr(player, name) for name in _SHOWN},
+    }
+
+
+def show_player(rt: Runtime, player_id: str) -> Json:
+    """Looking enrols nobody in an experiment."""
+    profile, standing = _find(rt, player_id)
+    outlook = Outlook(rt.plans.current(), profile, profile.own_time(rt))
+    return {
+        **_summary(profile, standing.banned, outlook.levels),
+        **show_progress(rt, outlook),
+        "ban_reason": profile.ban_reason,
+        "segments": outlook.segments,
+        "variants": [
+            {"experiment": key, "variant": variant, "running": key in outlook.variants}
+            for key, variant in profile.variants.items()
+        ],
+        "grantable": outlook.plan.derived(grantable),
+    }
+
+
+def grant(rt: Runtime, staff: Staff, player_id: str, body: Json, key: Key) -> Json:
+    grants, id = body["grants"], str(uuid.uuid4())
+    if unknown := list(unknown_names(grants, rt.plans.current().derived(grantable))):
+        raise invalid_fields([(f"/grants/{name}", cause) for name, cause in unknown])
+    with _changing(rt, player_id) as (tx, outlook):
+        before = {"lives": show_lives(outlook)}
+        pay(tx, outlook, grants, "support", id)
+        if body.get("message"):
+            leave_message(tx, id, body["message"], grants)
+        save_profile(tx, outlook.profile)
+        tx.audit(staff, "player.grant", player_id, before, {"lives": show_lives(outlook), **body})
+        return key.remember(tx, {"id": id, "grants": grants})
+
+
+def issue_transfer_code(rt: Runtime, staff: Staff, player_id: str) -> Json:
+    with _changing(rt, player_id) as (tx, outlook):
+        code = issue_code(rt, tx, outlook.progression.support_code_lasts)
+        tx.audit(staff, "player.transfer_code", player_id, None, {"expires_at": code["expires_at"]})
+        return code
+
+
+def set_ban(rt: Runtime, staff: Staff, player_id: str, reason: str | None) -> None:
+    """Ban for a reason, or lift the ban if there is none."""
+    with _changing(rt, player_id) as (tx, outlook):
+        profile = outlook.profile
+        before = {"banned": tx.standing.banned, "reason": profile.ban_reason}
+        after = {"banned": reason is not None, "reason": reason}
+        if after != before:
+            profile.ban_reason = reason
+            save_profile(tx, profile)
+            change_standing(rt, tx, banned=after["banned"])
+            tx.audit(staff, "player.ban" if reason else "player.unban", player_id, before, after)
+
+
+def export_player(rt: Runtime, staff: Staff, player_id: str) -> Json:
+    _find(rt, player_id)
+    export = export_everything(rt, player_id)
+    with rt.write(player_id) as tx:
+        tx.audit(staff, "player.export", player_id)
+    return export
+
+
+def delete_player(rt: Runtime, staff: Staff, player_id: str) -> None:
+    with _changing(rt, player_id) as (tx, _):
+        change_standing(rt, tx, deleted=True)
+        tx.audit(staff, "player.delete", player_id, {"deleted": False}, {"deleted": True})
+
+
+def _find(rt: Runtime, player_id: str) -> tuple[Profile, Standing]:
+    try:
+        return read_profile(rt, player_id)
+    except UnknownPlayer:
+        raise not_found("player") from None
+
+
+@contextmanager
+def _changing(rt: Runtime, player_id: str) -> Iterator[tuple[Transaction, Outlook]]:
+    plan = rt.plans.current()
+    with rt.write(player_id) as tx:
+        try:
+            profile = load_profile(tx)
+        except UnknownPlayer:
+            raise not_found("player") from None
+        yield tx, Outlook(plan, profile, profile.own_time(rt))

@@ -1,0 +1,33 @@
+"""Messages from support, which the game shows until the player dismisses them."""
+
+from sqlalchemy import Connection, bindparam, delete, insert, select
+
+from tilefall_kit.access.tokens import Player
+from tilefall_kit.jsons import Json
+from tilefall_kit.runtime import Runtime
+from tilefall_kit.storage.transaction import Transaction
+from tilefall_progress.rewards.rules import Grant
+from tilefall_progress.support.tables import messages
+
+MOST_SHOWN = 20
+
+_UNREAD = (
+    select(messages.c.id, messages.c.text, messages.c.grants, messages.c.at)
+    .where(messages.c.player_id == bindparam("player_id"))
+    .order_by(messages.c.at, messages.c.id)
+    .limit(MOST_SHOWN)
+)
+
+
+def leave_message(tx: Transaction, id: str, text: str, grants: Grant) -> None:
+    row = {"player_id": tx.player_id, "id": id, "text": text, "grants": grants, "at": tx.at}
+    tx.execute(insert(messages), row)
+
+
+def unread_messages(db: Connection, player_id: str) -> list[Json]:
+    return [row._asdict() for row in db.execute(_UNREAD, {"player_id": player_id})]
+
+
+def dismiss_message(rt: Runtime, player: Player, id: str) -> None:
+    with rt.write(player) as tx:
+        tx.execute(delete(messages).filter_by(player_id=player.id, id=id))
