@@ -3,6 +3,7 @@
 import os
 
 import pytest
+import structlog
 from hypothesis import settings
 
 pytest_plugins = ["tests.harness.fixtures"]
@@ -13,12 +14,19 @@ settings.load_profile("seeded")
 
 def pytest_addoption(parser):
     parser.addoption("--no-skips", action="store_true", help="Fail if any test is skipped")
+    parser.addoption("--examples", type=int, default=8, help="Schemathesis requests for a route")
+    parser.addoption("--seeds", default="0-5", help="The fault simulator's seeds: N, or FIRST-LAST")
 
 
 def pytest_configure():
     # A developer's own settings must not send the tests to a real database.
     for name in [name for name in os.environ if name.startswith("TILEFALL_")]:
         del os.environ[name]
+    # Plain lines, on whatever pytest has made of standard output at that moment.
+    structlog.configure(
+        [structlog.processors.format_exc_info, structlog.processors.LogfmtRenderer()],
+        wrapper_class=structlog.make_filtering_bound_logger("info"),
+    )
 
 
 def pytest_sessionfinish(session):
