@@ -6,20 +6,27 @@ from tilefall_kit.service import Receiver, Service
 from tilefall_liveops.audit import api as audit
 from tilefall_liveops.audit.actions import receive_entry
 from tilefall_liveops.audit.schemas import AuditMessage
+from tilefall_liveops.controls import api as controls
+from tilefall_liveops.experiments import api as experiments
+from tilefall_liveops.gifts import api as gifts
 from tilefall_liveops.metadata import metadata
 from tilefall_liveops.plan import api as plan
 from tilefall_liveops.releases import api as releases
 from tilefall_liveops.releases.folder import prepare
 from tilefall_liveops.releases.tasks import WATCH_FOLDER
+from tilefall_liveops.schedule import api as schedule
+from tilefall_liveops.segments import api as segments
 from tilefall_liveops.staff import api as staff
 from tilefall_liveops.staff.tasks import PRUNE_SESSIONS
+
+features = (plan, releases, segments, schedule, experiments, controls, gifts, staff, audit)
 
 SERVICE = Service(
     name="liveops",
     summary="Content releases, the schedule, experiments and staff.",
     metadata=metadata,
     versions=Path(__file__).parent / "versions",
-    routes=[each.routes for each in (plan, releases, staff, audit)],
+    routes=[each.routes for each in features],
     # The entry for a deletion names a player who is deleted by then.
     receivers={"audit": Receiver(AuditMessage(), receive_entry, for_deleted=True)},
     jobs=[WATCH_FOLDER, PRUNE_SESSIONS],

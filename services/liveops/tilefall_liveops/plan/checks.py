@@ -51,6 +51,11 @@ def require_fitting(
     require_valid(problems_under(rt, files, [layer]))
     for other in others:
         if other.files & layer.files:
-            # Experiments lie on top of the schedule.
-            pair = sorted([other, layer], key=lambda each: each.kind == "experiment")
+            pair = sorted([other, layer], key=lambda each: (each.kind == "experiment", each.rank))
             require_valid(problems_under(rt, files, pair))
+
+
+def require_room(count: int, most: int, what: str) -> None:
+    """`count` includes the one that is being added."""
+    if count > most:
+        raise Problem(409, "limit_reached", f"There may be at most {most} {what}.")

@@ -16,6 +16,7 @@ class Layer:
     key: str
     overrides: tuple[Override, ...]
     variant: str = ""
+    rank: tuple[object, ...] = ()  # among its kind; the higher lies on top
 
     def __str__(self) -> str:
         if self.kind == "schedule":
@@ -28,7 +29,8 @@ class Layer:
 
 
 def entry_layer(entry: Scheduled) -> Layer:
-    return Layer("schedule", entry.key, entry.overrides)
+    rank = (entry.priority, entry.starts_at, entry.key)
+    return Layer("schedule", entry.key, entry.overrides, rank=rank)
 
 
 def variant_layers(experiment: Experiment) -> Iterator[Layer]:
@@ -37,10 +39,11 @@ def variant_layers(experiment: Experiment) -> Iterator[Layer]:
             yield Layer("experiment", experiment.key, variant.overrides, variant.name)
 
 
-def layers_of(plan: Plan, now: datetime) -> list[Layer]:
-    """Those that a player may meet from now on, weakest first."""
+def layers_of(plan: Plan, now: datetime, ending: str | None = None) -> list[Layer]:
+    """Those that a player may meet from now on, without an experiment that is `ending`."""
     entries = [entry_layer(each) for each in plan.schedule if not is_over(each, now)]
-    variants = [layer for each in plan.experiments for layer in variant_layers(each)]
+    running = (each for each in plan.experiments if each.key != ending)
+    variants = [layer for each in running for layer in variant_layers(each)]
     return [layer for layer in entries + variants if layer.overrides]
 
 

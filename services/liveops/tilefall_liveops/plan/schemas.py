@@ -6,6 +6,7 @@ from marshmallow import Schema, ValidationError, fields, validate, validates_sch
 
 from tilefall_kit.content.folder import LARGEST_FILE
 from tilefall_kit.jsons import Json
+from tilefall_kit.problems import invalid_field
 from tilefall_kit.shapes import Shape, Text
 
 LONGEST_PATH = 200
@@ -61,3 +62,12 @@ class ContentProblem(Schema):
 
 class PlanQuestion(Schema):
     tag = fields.String(load_default=None)
+
+
+def require_key(key: str) -> None:
+    """For a key that comes in the path."""
+    try:
+        Key().deserialize(key)
+    except ValidationError:
+        detail = "A key has up to 40 small letters, digits, _ and -, such as double_coins."
+        raise invalid_field("/key", detail) from None

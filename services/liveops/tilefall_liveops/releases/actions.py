@@ -45,15 +45,19 @@ def compare(rt: Runtime, number: int, against: int | None) -> Json:
     }
 
 
-def preview(rt: Runtime, draft: Json) -> Json:
+def preview_draft(rt: Runtime, draft: Json) -> Json:
     plan = read_plan(rt)
-    files = _files_of(draft, plan)
+    return preview(rt, plan, _files_of(draft, plan))
+
+
+def preview(rt: Runtime, plan: Plan, files: Mapping[str, str], ending: str | None = None) -> Json:
     problems = problems_of(rt, files)
-    conflicts = [] if problems else publishing.conflicts_with(rt, plan, files)
+    conflicts = [] if problems else publishing.conflicts_with(rt, plan, files, ending)
     return {
         "base": plan.release,
         "changes": diff.changes(plan.files, files),
-        "warnings": diff.warnings(plan.files, files, layers_of(plan, rt.now())),
+        "warnings": diff.warnings(plan.files, files, layers_of(plan, rt.now(), ending)),
+        "files": {path: files.get(path) for path in diff.changed_paths(plan.files, files)},
         "problems": [asdict(problem) for problem in problems],
         "conflicts": [conflict.as_json() for conflict in conflicts],
     }

@@ -54,7 +54,7 @@ def compare_releases(rt: Runtime, number: int, query: Json) -> Json:
 )
 def preview_release(rt: Runtime, body: Json) -> Json:
     """What publishing would change, and what would stop it. Nothing is stored."""
-    return actions.preview(rt, body)
+    return actions.preview_draft(rt, body)
 
 
 @routes.staff("operator", "POST /v1/releases", **_PUBLISHES | {"body": schemas.NewRelease})

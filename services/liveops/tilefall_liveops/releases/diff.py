@@ -55,10 +55,13 @@ def warnings(before: Files, after: Files, layers: Iterable[Layer] = ()) -> list[
         )
     for layer in layers:
         for override in layer.overrides:
-            if _is_affected(override, before, after):
-                what = f"{override.key} in {override.file}" if override.key else override.file
-                found.append(f"This changes {what}, which {layer} overrides.")
+            if is_affected(override, before, after):
+                found.append(f"This changes {place_of(override)}, which {layer} overrides.")
     return found
+
+
+def place_of(override: Override) -> str:
+    return f"{override.key} in {override.file}" if override.key else override.file
 
 
 def moved_levels(before: Files, after: Files) -> Iterator[tuple[int, int]]:
@@ -87,7 +90,8 @@ def _identity(text: str | None) -> bytes:
         return text.encode()
 
 
-def _is_affected(override: Override, before: Files, after: Files) -> bool:
+def is_affected(override: Override, before: Files, after: Files) -> bool:
+    """Whether what an override replaces differs between two releases."""
     old, new = before.get(override.file), after.get(override.file)
     if old is None or new is None or old == new:
         return False

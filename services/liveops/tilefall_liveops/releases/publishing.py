@@ -49,12 +49,10 @@ def require_base(plan: Plan, base: int) -> None:
 def conflicts_with(
     rt: Runtime, plan: Plan, files: Mapping[str, str], ending: str | None = None
 ) -> list[Conflict]:
-    """`ending` is an experiment that ends as this release begins."""
     return [
         Conflict(layer, problems)
-        for layer in layers_of(plan, rt.now())
-        if (layer.kind, layer.key) != ("experiment", ending)
-        and (problems := problems_under(rt, files, [layer]))
+        for layer in layers_of(plan, rt.now(), ending)
+        if (problems := problems_under(rt, files, [layer]))
     ]
 
 
@@ -74,9 +72,13 @@ def stop_conflicting(tx: Transaction, staff: Staff, conflicts: list[Conflict]) -
             tx.execute(update(schedule).where(schedule.c.key == key), {"paused": True})
             record(tx, staff, "schedule.pause", key, {"paused": False}, {"paused": True})
         else:
-            stopped = {"state": "stopped", "ended_at": tx.at}
-            tx.execute(update(experiments).where(experiments.c.key == key), stopped)
-            record(tx, staff, "experiment.stop", key, {"state": "running"}, {"state": "stopped"})
+            stop_experiment(tx, staff, key)
+
+
+def stop_experiment(tx: Transaction, staff: Staff, key: str) -> None:
+    running = update(experiments).filter_by(key=key, state="running")
+    if tx.execute(running.values(state="stopped", ended_at=tx.at)).rowcount:
+        record(tx, staff, "experiment.stop", key, {"state": "running"}, {"state": "stopped"})
 
 
 def add_release(

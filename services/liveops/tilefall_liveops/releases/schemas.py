@@ -81,6 +81,12 @@ class Conflict(Schema):
 
 
 class Preview(Diff):
+    files = fields.Dict(
+        fields.String(),
+        fields.String(allow_none=True),
+        required=True,
+        metadata={"description": "The new text of each file that differs, or null"},
+    )
     problems = fields.List(fields.Nested(ContentProblem), required=True)
     conflicts = fields.List(fields.Nested(Conflict), required=True)
 

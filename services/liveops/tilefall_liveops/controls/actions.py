@@ -1,0 +1,26 @@
+from sqlalchemy import select, update
+
+from tilefall_kit.access.staff import Staff
+from tilefall_kit.jsons import Json
+from tilefall_kit.runtime import Runtime
+from tilefall_liveops.audit.actions import record
+from tilefall_liveops.plan.changing import changing
+from tilefall_liveops.plan.tables import plan_head
+
+_CONTROLS = select(plan_head.c.min_app_version, plan_head.c.maintenance)
+
+
+def read_controls(rt: Runtime) -> Json:
+    with rt.db.read() as db:
+        return db.execute(_CONTROLS).one()._asdict()
+
+
+def set_controls(rt: Runtime, staff: Staff, changes: Json) -> Json:
+    """Asks no other service, so it works when they are what is wrong."""
+    with changing(rt) as tx:
+        before = tx.execute(_CONTROLS).one()._asdict()
+        after = before | changes
+        if after != before:
+            tx.execute(update(plan_head), changes)
+            record(tx, staff, "controls.set", "controls", before, after)
+    return after

@@ -1,0 +1,9 @@
+from tilefall_kit.shapes import Shape, Text
+from tilefall_liveops.segments.schemas import Version
+
+
+class Controls(Shape):
+    min_app_version = Version(allow_none=True, metadata={"description": "Older apps get a 426"})
+    maintenance = Text(
+        500, allow_none=True, metadata={"description": "While set, players get it with a 503"}
+    )

@@ -1,0 +1,30 @@
+from collections.abc import Iterable
+
+from tilefall_kit.content.entries import Experiment
+from tilefall_kit.content.overrides import Override
+from tilefall_kit.jsons import Json
+from tilefall_liveops.plan.layers import same_value
+from tilefall_liveops.releases.layout import level_number
+
+
+def overrides_of(experiment: Experiment) -> list[Override]:
+    return [override for variant in experiment.variants for override in variant.overrides]
+
+
+def audience_for(experiment: Experiment) -> Json:
+    """One that changes only levels is for players as they reach them.
+
+    Those who never get there, or who passed before it began, would only dilute the result.
+    """
+    levels = [level_number(override.file) or 0 for override in overrides_of(experiment)]
+    if not levels or not all(levels):
+        return dict(experiment.audience)
+    return {"level_reached": {"min": min(levels), "max": max(levels)}, **experiment.audience}
+
+
+def clash(new: Experiment, running: Iterable[Experiment]) -> tuple[Experiment, Override] | None:
+    for other in running:
+        for theirs in overrides_of(other):
+            if any(same_value(mine, theirs) for mine in overrides_of(new)):
+                return other, theirs
+    return None

@@ -1,0 +1,66 @@
+from typing import Any
+
+from marshmallow import ValidationError, fields, validate, validates_schema
+
+from tilefall_kit.jsons import Json
+from tilefall_kit.shapes import Choice, Flag, Integer, Shape, Text
+from tilefall_kit.web.paging import PageQuery
+from tilefall_liveops.plan.schemas import Key, override_list
+from tilefall_liveops.releases.schemas import Preview, Publication
+from tilefall_liveops.segments.schemas import Conditions
+
+STATES = ("running", "stopped", "promoted")
+
+
+class Variant(Shape):
+    name = Key(24, required=True)
+    weight = Integer(1, 10_000, load_default=1)
+    overrides = override_list()
+
+
+class NewExperiment(Shape):
+    key = Key(required=True)
+    title = Text(100)
+    description = Text(2000, least=0, load_default="")
+    variants = fields.List(fields.Nested(Variant), required=True, validate=validate.Length(2, 10))
+    control = Key(24, metadata={"description": "What the others are measured by; or the first"})
+    segment = Key(load_default=None)
+    audience = fields.Nested(Conditions, load_default=dict)
+
+    @validates_schema
+    def _variants_are_named(self, data: Json, **_: Any) -> None:
+        names = [variant["name"] for variant in data["variants"]]
+        if len(set(names)) < len(names):
+            raise ValidationError("Each variant needs a name of its own.", "variants")
+        if data.get("control", names[0]) not in names:
+            raise ValidationError(f"Must be one of: {', '.join(names)}.", "control")
+
+
+class Experiment(NewExperiment):
+    id = fields.Integer(required=True)
+    state = Choice(*STATES, required=True)
+    started_at = fields.AwareDateTime(required=True)
+    started_on_release = fields.Integer(required=True)
+    ended_at = fields.AwareDateTime(required=True, allow_none=True)
+    winner = fields.String(required=True, allow_none=True)
+    promoted_to_release = fields.Integer(required=True, allow_none=True)
+
+
+class ExperimentQuery(PageQuery):
+    state = Choice(*STATES)
+
+
+class Promotion(Publication):
+    variant = Key(24, required=True)
+    overwrite = Flag(
+        load_default=False,
+        metadata={"description": "Replace values that were published since the experiment began"},
+    )
+
+
+class PromotionPreview(Preview):
+    overwrites = fields.List(
+        fields.String(),
+        required=True,
+        metadata={"description": "Values that were published since the experiment began"},
+    )

@@ -1,0 +1,65 @@
+from sqlalchemy import select, update
+
+from tilefall_kit.access.staff import Staff
+from tilefall_kit.content.plan import Plan
+from tilefall_kit.jsons import Json
+from tilefall_kit.problems import Problem, invalid_field, not_found
+from tilefall_kit.runtime import Runtime
+from tilefall_kit.shapes import suggestion
+from tilefall_kit.web.paging import page
+from tilefall_liveops.audit.actions import record
+from tilefall_liveops.gifts.tables import gifts
+from tilefall_liveops.plan.changing import changing, retried
+from tilefall_liveops.plan.checks import require_room
+from tilefall_liveops.plan.document import read_plan
+from tilefall_liveops.segments.actions import require_segment
+
+MOST_OPEN = 50
+# What a gift may hold besides items, and the most of each.
+BESIDES_ITEMS = {"lives": 100, "unlimited_minutes": 30 * 24 * 60}
+
+
+def list_gifts(rt: Runtime, query: Json) -> Json:
+    with rt.db.read() as db:
+        return page(db, select(gifts), gifts.c.id, query)
+
+
+@retried
+def give(rt: Runtime, staff: Staff, gift: Json) -> Json:
+    plan = read_plan(rt)
+    require_segment(gift["segment"], plan.segments)
+    _require_grantable(rt, plan, gift["grants"])
+    still_open = [each for each in plan.gifts if each.ends_at is None or each.ends_at > rt.now()]
+    require_room(len(still_open) + 1, MOST_OPEN, "gifts on offer")
+    with changing(rt, plan) as tx:
+        add = tx.insert(gifts).on_conflict_do_nothing().returning(gifts)
+        row = tx.execute(add, {**gift, "created_at": tx.at}).first()
+        if row is None:
+            detail = (
+                f"The key {gift['key']} has been used. Claims are filed by key: choose another."
+            )
+            raise Problem(409, "key_taken", detail)
+        record(tx, staff, "gift.create", gift["key"], after=gift)
+    return row._asdict()
+
+
+def withdraw(rt: Runtime, staff: Staff, key: str) -> None:
+    with changing(rt) as tx:
+        row = tx.execute(select(gifts).filter_by(key=key)).first()
+        if row is None:
+            raise not_found("gift")
+        if row.withdrawn_at is None:
+            tx.execute(update(gifts).filter_by(key=key).values(withdrawn_at=tx.at))
+            record(tx, staff, "gift.withdraw", key, {"withdrawn": False}, {"withdrawn": True})
+
+
+def _require_grantable(rt: Runtime, plan: Plan, grants: dict[str, int]) -> None:
+    known = list(BESIDES_ITEMS)
+    if grants.keys() - known:
+        known += rt.peers.ask("economy", "/items", {"files": plan.files})["items"]
+    for name, amount in grants.items():
+        if name not in known:
+            detail = f"There is no such item. {suggestion(name, known)}"
+            raise invalid_field(f"/grants/{name}", detail)
+        if amount > BESIDES_ITEMS.get(name, amount):
+            raise invalid_field(f"/grants/{name}", f"Must be at most {BESIDES_ITEMS[name]}.")

@@ -1,0 +1,32 @@
+from typing import Any
+
+from marshmallow import ValidationError, fields, validate, validates_schema
+
+from tilefall_kit.jsons import Json
+from tilefall_kit.shapes import Amounts, Shape, Text, Time
+from tilefall_liveops.plan.schemas import Key
+
+
+class NewGift(Shape):
+    key = Key(required=True)
+    title = Text(100, required=True)
+    message = Text(500, least=0, load_default="")
+    grants = Amounts(
+        required=True,
+        validate=validate.Length(min=1, error="Give at least one thing."),
+        metadata={"description": "Amounts of items, `lives` or `unlimited_minutes`"},
+    )
+    segment = Key(load_default=None)
+    starts_at = Time(load_default=None)
+    ends_at = Time(load_default=None)
+
+    @validates_schema
+    def _times_in_order(self, data: Json, **_: Any) -> None:
+        if data["starts_at"] and data["ends_at"] and data["ends_at"] <= data["starts_at"]:
+            raise ValidationError("Must be after the start.", "ends_at")
+
+
+class Gift(NewGift):
+    id = fields.Integer(required=True)
+    created_at = fields.AwareDateTime(required=True)
+    withdrawn_at = fields.AwareDateTime(required=True, allow_none=True)

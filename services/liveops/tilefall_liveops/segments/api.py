@@ -1,0 +1,39 @@
+from tilefall_kit.access.staff import Staff
+from tilefall_kit.jsons import Json
+from tilefall_kit.runtime import Runtime
+from tilefall_kit.web.paging import PageQuery, page_of
+from tilefall_kit.web.routes import Routes
+from tilefall_liveops.segments import actions
+from tilefall_liveops.segments.schemas import Segment, SegmentDefinition
+
+routes = Routes("Segments")
+
+
+@routes.staff("viewer", "GET /v1/segments", query=PageQuery, answer=page_of(Segment))
+def list_segments(rt: Runtime, query: Json) -> Json:
+    """The groups of players that events, experiments and gifts can be for."""
+    return actions.list_segments(rt, query)
+
+
+@routes.staff("viewer", "GET /v1/segments/<key>", answer=Segment)
+def read_segment(rt: Runtime, key: str) -> Json:
+    """One segment."""
+    return actions.read_segment(rt, key)
+
+
+@routes.staff(
+    "operator",
+    "PUT /v1/segments/<key>",
+    body=SegmentDefinition,
+    answer=Segment,
+    refusals=("409 limit_reached",),
+)
+def save_segment(rt: Runtime, staff: Staff, key: str, body: Json) -> Json:
+    """Make a segment, or replace the one with this key."""
+    return actions.save_segment(rt, staff, key, body)
+
+
+@routes.staff("operator", "DELETE /v1/segments/<key>", status=204, refusals=("409 segment_in_use",))
+def delete_segment(rt: Runtime, staff: Staff, key: str) -> None:
+    """Delete a segment that nothing current is for."""
+    actions.delete_segment(rt, staff, key)

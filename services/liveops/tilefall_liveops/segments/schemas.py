@@ -1,0 +1,90 @@
+from typing import Any
+
+from marshmallow import Schema, ValidationError, fields, post_load, validate, validates_schema
+
+from tilefall_kit.content.audience import version_key
+from tilefall_kit.jsons import Json
+from tilefall_kit.shapes import Flag, Integer, Shape, Text
+
+
+class Version(Text):
+    def __init__(self, **kwargs: Any) -> None:
+        super().__init__(32, pattern=r"[0-9]+(\.[0-9]+)*", **kwargs)
+
+
+def _one_of(value: fields.Field[Any]) -> fields.List[Any]:
+    """Named `in` on the wire and when loaded, which Python does not allow as an attribute."""
+    length = validate.Length(1, 300)
+    return fields.List(value, validate=length, required=True, data_key="in", attribute="in")
+
+
+class Platforms(Shape):
+    one_of = _one_of(Text(32))
+
+    @post_load
+    def _as_players_have_them(self, data: Json, **_: Any) -> Json:
+        return {"in": [platform.strip().lower() for platform in data["in"]]}
+
+
+class Countries(Shape):
+    one_of = _one_of(Text(2, pattern="[A-Za-z]{2}"))
+
+    @post_load
+    def _as_players_have_them(self, data: Json, **_: Any) -> Json:
+        return {"in": [country.upper() for country in data["in"]]}
+
+
+class Payers(Shape):
+    one_of = _one_of(Flag())
+
+
+class NumberRange(Shape):
+    min = Integer()
+    max = Integer()
+
+    @validates_schema
+    def _not_empty(self, data: Json, **_: Any) -> None:
+        _require_range(data)
+
+
+class VersionRange(Shape):
+    min = Version()
+    max = Version()
+
+    @validates_schema
+    def _not_empty(self, data: Json, **_: Any) -> None:
+        _require_range({bound: version_key(version) for bound, version in data.items()})
+
+
+def _require_range(bounds: Json) -> None:
+    if not bounds:
+        raise ValidationError("Give min, max or both.")
+    if len(bounds) == 2 and bounds["min"] > bounds["max"]:
+        raise ValidationError("Must not be below min.", "max")
+
+
+class Conditions(Shape):
+    """All that are given must hold. Bounds are included."""
+
+    platform = fields.Nested(Platforms)
+    country = fields.Nested(Countries)
+    app_version = fields.Nested(VersionRange)
+    days_since_install = fields.Nested(NumberRange)
+    level_reached = fields.Nested(NumberRange)
+    payer = fields.Nested(Payers)
+
+
+class SegmentDefinition(Shape):
+    title = Text(100)
+    conditions = fields.Nested(
+        Conditions,
+        required=True,
+        validate=validate.Length(min=1, error="Give at least one condition."),
+    )
+
+
+class Segment(Schema):
+    id = fields.Integer(required=True)
+    key = fields.String(required=True)
+    title = fields.String(required=True)
+    conditions = fields.Nested(Conditions, required=True)
