@@ -51,6 +51,14 @@ def content_paths(folder: Path) -> list[Path]:
 
 
 def read_folder(folder: Path) -> dict[str, str]:
+    files, problems = read_readable(folder)
+    if problems:
+        raise ContentError(problems)
+    return files
+
+
+def read_readable(folder: Path) -> tuple[dict[str, str], list[ContentProblem]]:
+    """The files that can be read, and why the others cannot."""
     if not folder.is_dir():
         cause = "there is no such folder; make one with: tilefall content init DIR"
         raise ContentError([ContentProblem(str(folder), cause)])
@@ -68,9 +76,7 @@ def read_folder(folder: Path) -> dict[str, str]:
             problems.append(ContentProblem(name, str(error)))
     if sum(map(len, files.values())) > LARGEST_RELEASE:
         problems.append(ContentProblem(str(folder), f"is over {LARGEST_RELEASE >> 20} MB"))
-    if problems:
-        raise ContentError(problems)
-    return files
+    return files, problems
 
 
 def _read(path: Path) -> str:

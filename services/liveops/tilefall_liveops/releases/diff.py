@@ -1,6 +1,7 @@
 """What differs between two releases, and what a person should know before publishing it."""
 
 import difflib
+import hashlib
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 
@@ -15,6 +16,11 @@ Files = Mapping[str, str]
 MOST_NAMED = 5
 # Matching lines takes quadratic time at worst. Longer files are shown as wholly replaced.
 MOST_LINES_COMPARED = 3000
+
+
+def digests_of(files: Files) -> dict[str, str]:
+    """Enough to tell later which files have changed. They are stored, so never change how."""
+    return {path: hashlib.sha256(text.encode()).hexdigest()[:20] for path, text in files.items()}
 
 
 def changed_paths(before: Files, after: Files) -> list[str]:

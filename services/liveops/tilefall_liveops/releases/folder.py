@@ -1,6 +1,5 @@
 """The content folder: it is the first release, and in the sandbox each save is another."""
 
-import hashlib
 import sys
 import time
 from collections.abc import Mapping
@@ -21,7 +20,7 @@ from tilefall_liveops.plan.changing import changing, new_tag, retried
 from tilefall_liveops.plan.checks import problems_of
 from tilefall_liveops.plan.document import read_plan
 from tilefall_liveops.plan.tables import plan_head
-from tilefall_liveops.releases.diff import changed_paths
+from tilefall_liveops.releases.diff import changed_paths, digests_of
 from tilefall_liveops.releases.publishing import add_release, conflicts_with, with_changes
 from tilefall_liveops.releases.tables import watched_folder
 
@@ -57,7 +56,7 @@ def _publish_first(rt: Runtime) -> None:
         first = tx.insert(plan_head).on_conflict_do_nothing().returning(plan_head.c.id)
         if tx.execute(first, {"id": 1, "tag": new_tag(), "changed_at": tx.at}).first():
             add_release(tx, AUTHOR, None, files, "folder", "First release")
-            seen = {"id": 1, "digests": _digests(files), "problems": []}
+            seen = {"id": 1, "digests": digests_of(files), "problems": []}
             tx.execute(insert(watched_folder), seen)
 
 
@@ -94,7 +93,7 @@ def publish_saved_changes(rt: Runtime) -> None:
 def _publish_changes(rt: Runtime, saved: Mapping[str, str]) -> list[ContentProblem]:
     """Only the files that changed in the folder, so that a save undoes nobody else's work."""
     plan = read_plan(rt)
-    digests = _digests(saved)
+    digests = digests_of(saved)
     with rt.db.read() as db:
         changed = changed_paths(db.scalars(select(watched_folder.c.digests)).one(), digests)
     if not changed:
@@ -150,7 +149,3 @@ def _stamps(folder: Path) -> list[tuple[Path, int, int, int]]:
         except OSError:
             stamps.append((path, 0, 0, 0))  # reading it will say why
     return stamps
-
-
-def _digests(files: Mapping[str, str]) -> dict[str, str]:
-    return {path: hashlib.sha256(text.encode()).hexdigest()[:20] for path, text in files.items()}

@@ -70,6 +70,12 @@ def list_tokens(rt: Runtime, query: Json) -> Json:
         return page(db, _API_TOKENS, tokens.c.id, query)
 
 
+def tokens_named_by(rt: Runtime, token_or_hint: str) -> list[Json]:
+    named = (tokens.c.digest == digest_of(token_or_hint)) | (tokens.c.hint == token_or_hint)
+    with rt.db.read() as db:
+        return [row._asdict() for row in db.execute(_API_TOKENS.where(named))]
+
+
 def revoke_token(rt: Runtime, staff: Staff, id: int) -> None:
     with rt.write() as tx:
         row = tx.execute(_API_TOKENS.where(tokens.c.id == id)).first()

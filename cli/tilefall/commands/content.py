@@ -1,0 +1,167 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from tilefall.failure import Failure
+
+app = typer.Typer(
+    no_args_is_help=True,
+    help="Work with a content folder. A server takes the staff token in TILEFALL_TOKEN.",
+)
+
+LOCAL = "http://127.0.0.1:8000"
+LAST_RELEASE = 2**31 - 1
+
+Folder = Annotated[Path, typer.Argument(metavar="DIR", help="The content folder.")]
+Url = Annotated[str, typer.Option("--url", metavar="URL", help="The server.")]
+Note = Annotated[str, typer.Option(metavar="TEXT", help="Why, for the list of releases.")]
+StopConflicting = Annotated[
+    bool,
+    typer.Option(
+        "--stop-conflicting", help="Stop experiments and pause events that would become invalid."
+    ),
+]
+
+
+@app.command()
+def init(folder: Folder) -> None:
+    """Copy the starter game into a new folder."""
+    from tilefall.contents import local
+
+    with local.plain_failures():
+        print(f"Wrote {local.init(folder)} files to {folder}.")
+    print(f"Edit and play it with: tilefall serve --sandbox --content {folder}")
+
+
+@app.command()
+def check(
+    folder: Folder,
+    strict: Annotated[bool, typer.Option("--strict", help="Fail on warnings too.")] = False,
+) -> None:
+    """Validate every file, and let bots look for poor levels. Needs no server."""
+    from rich.console import Console
+    from rich.progress import track
+
+    from tilefall.contents import local
+    from tilefall.contents.showing import counted, show_warnings
+    from tilefall_kit.content.folder import read_readable
+
+    with local.plain_failures():
+        files, problems = read_readable(folder)
+    unread = {problem.file for problem in problems}
+    problems += [each for each in local.problems_in(files) if each.file not in unread]
+    if problems:
+        raise Failure("\n".join([*map(str, problems), f"{counted(len(problems), 'problem')}."]))
+    levels, errors = local.level_paths(files), Console(stderr=True)
+    playing = track(
+        levels, "Playing", console=errors, transient=True, disable=not errors.is_terminal
+    )
+    warnings = [line for path in playing for line in local.warnings_about(path, files[path])]
+    show_warnings(warnings)
+    print(
+        f"{folder} is valid: {counted(len(levels), 'level')}, {counted(len(warnings), 'warning')}."
+    )
+    raise typer.Exit(1 if strict and warnings else 0)
+
+
+@app.command()
+def diff(folder: Folder, url: Url = LOCAL) -> None:
+    """Show what a push would change. Exits 1 if the folder is invalid."""
+    from tilefall.contents import local, pushing, showing
+    from tilefall.contents.server import Server, problem_lines
+    from tilefall_kit.content.folder import read_folder
+
+    with local.plain_failures():
+        files, server = read_folder(folder), Server(url)
+        preview = server.post("previews", {"files": files})
+        live = server.get(f"releases/{preview['base']}")
+        if preview["changes"] and not pushing.has_seen(folder, server.url, live):
+            stale = f"This folder is not based on release {live['number']}. Pull before you push."
+            preview["warnings"].append(stale)
+    showing.show_diff(preview)
+    showing.show_warnings(preview["warnings"])
+    changes = showing.counted(len(preview["changes"]), "changed file")
+    print(f"{changes if preview['changes'] else 'No changes'} against release {live['number']}.")
+    if problems := problem_lines(preview):
+        raise Failure("\n".join(problems))
+
+
+@app.command()
+def push(
+    folder: Folder,
+    url: Url = LOCAL,
+    note: Note = "",
+    base: Annotated[
+        int | None,
+        typer.Option(
+            min=1, max=LAST_RELEASE, metavar="N", help="Replace this live release without a pull."
+        ),
+    ] = None,
+    stop_conflicting: StopConflicting = False,
+) -> None:
+    """Publish the folder as a release."""
+    from tilefall.contents import local, pushing, showing
+    from tilefall.contents.base import record_base
+    from tilefall.contents.server import Server
+    from tilefall_kit.content.folder import read_folder
+
+    with local.plain_failures():
+        files, server = read_folder(folder), Server(url)
+        live = server.get("releases/live")
+        if base is None:
+            pushing.require_seen(folder, server.url, live, files)
+        showing.show_warnings(server.post("previews", {"files": files})["warnings"])
+        terms = {"base": base or live["number"], "note": note, "stop_conflicting": stop_conflicting}
+        release = server.post("releases", {"files": files, **terms})
+        if release["number"] == live["number"]:
+            print(f"Nothing to publish: release {live['number']} has these files.")
+        else:
+            print(f"Published release {release['number']}: {showing.named(release['changed'])}")
+        record_base(folder, server.url, release["number"], files)
+
+
+@app.command()
+def pull(
+    folder: Folder,
+    url: Url = LOCAL,
+    release: Annotated[
+        int | None, typer.Option(min=1, max=LAST_RELEASE, metavar="N", help="An earlier release.")
+    ] = None,
+    force: Annotated[
+        bool, typer.Option("--force", help="Replace files changed on both sides, keeping a copy.")
+    ] = False,
+) -> None:
+    """Bring the live release into the folder. Your own changes stay."""
+    from tilefall.contents import local, pulling
+    from tilefall.contents.server import Server
+    from tilefall.contents.showing import counted, named
+
+    server = Server(url)
+    found = server.get(f"releases/{release or 'live'}")
+    with local.plain_failures():
+        pulled = pulling.pull(folder, server.url, found, force)
+    print(f"Pulled release {found['number']}: {counted(len(pulled.taken), 'file')} changed.")
+    if pulled.kept:
+        print(f"Kept your changes to: {named(pulled.kept)}")
+    if pulled.backup:
+        print(f"Your copies of the replaced files are in {pulled.backup}")
+
+
+@app.command()
+def rollback(
+    release: Annotated[
+        int, typer.Argument(min=1, max=LAST_RELEASE, metavar="N", help="The release to go back to.")
+    ],
+    url: Url = LOCAL,
+    note: Note = "",
+    stop_conflicting: StopConflicting = False,
+) -> None:
+    """Publish an earlier release again."""
+    from tilefall.contents.server import Server
+
+    server = Server(url)
+    live = server.get("releases?limit=1")["items"][0]
+    terms = {"base": live["number"], "note": note, "stop_conflicting": stop_conflicting}
+    now_live = server.post("rollbacks", {"to": release, **terms})
+    print(f"Release {now_live['number']} is live, with the files of release {release}.")

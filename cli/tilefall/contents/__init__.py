@@ -1,0 +1,1 @@
+"""Content folders on this machine, and their exchange with a server."""

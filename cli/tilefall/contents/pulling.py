@@ -1,0 +1,66 @@
+"""Brings a release into a folder, file by file, keeping whatever was changed only here."""
+
+import shutil
+import tempfile
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from tilefall.contents.base import read_base, record_base, write_whole
+from tilefall.failure import Failure
+from tilefall_kit.content.folder import content_paths, read_folder
+from tilefall_kit.jsons import Json
+from tilefall_liveops.releases.diff import changed_paths, digests_of
+from tilefall_liveops.releases.layout import belongs
+
+BACKUPS = ".tilefall-replaced"
+
+
+@dataclass(frozen=True)
+class Pulled:
+    taken: list[str]
+    kept: list[str]
+    backup: Path | None
+
+
+def pull(folder: Path, server: str, release: Json, force: bool) -> Pulled:
+    files: Mapping[str, str] = release["files"]
+    if strays := [path for path in files if not belongs(path)]:
+        raise Failure(f"this version does not know the file {strays[0]!r}. Upgrade Tilefall.")
+    folder.mkdir(parents=True, exist_ok=True)
+    base = read_base(folder, server)
+    was = base.digests if base else {}
+    ours, theirs = digests_of(read_folder(folder)), digests_of(files)
+    differing = changed_paths(ours, theirs)
+    kept = [path for path in differing if theirs.get(path) == was.get(path)]
+    taken = [path for path in differing if path not in kept]
+    clashes = [path for path in taken if path in ours and ours[path] != was.get(path)]
+    if clashes and not force:
+        raise Failure(
+            f"Changed both here and in release {release['number']}: {', '.join(clashes)}.\n"
+            "Nothing was written. See `tilefall content diff`. With --force, the release's "
+            f"files are taken and yours are kept in {folder / BACKUPS}."
+        )
+    on_disk = {
+        path.relative_to(folder).with_suffix(".toml").as_posix(): path
+        for path in content_paths(folder)
+    }
+    backup = _back_up(folder, release, {path: on_disk[path] for path in clashes})
+    for path in taken:
+        if path in files:
+            write_whole(on_disk.get(path, folder / path), files[path])
+        else:
+            on_disk[path].unlink()
+    record_base(folder, server, release["number"], files)
+    return Pulled(taken, kept, backup)
+
+
+def _back_up(folder: Path, release: Json, originals: Mapping[str, Path]) -> Path | None:
+    if not originals:
+        return None
+    (folder / BACKUPS).mkdir(exist_ok=True)
+    backup = Path(tempfile.mkdtemp(prefix=f"by-{release['number']}-", dir=folder / BACKUPS))
+    for path, original in originals.items():
+        (backup / path).parent.mkdir(exist_ok=True)
+        shutil.copy2(original, backup / path)
+    return backup
