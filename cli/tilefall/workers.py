@@ -32,6 +32,7 @@ def work(
 ) -> None:
     processes.follow_parent(signal.SIGKILL)
     host, celery = _set_up(data)
+    celery.set_default()  # the pool's threads look tasks up there, and fail without a word
     host.migrate(SERVICES)
     host.wake = Waker(host, celery)
     host.follow_plan()
