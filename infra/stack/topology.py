@@ -113,7 +113,7 @@ class Stack:
             check = "metrics"
         else:
             arguments = ["serve", kind, f"--port={port}"]
-            check = "console/healthz" if kind == "console" else f"{kind}/readyz"
+            check = f"{kind}/readyz"
         name = f"{kind}-{number}"
         answers = partial(serves, f"http://127.0.0.1:{port}/{check}")
         return Part(name, [*TILEFALL, *arguments], self._log(name), answers, port, self.env)

@@ -73,7 +73,8 @@ def create_celery(host: Host) -> Any:
     celery.conf.update(beat_schedule={}, task_routes={})
     for name in SERVICES:
         for job in jobs_of(host.load(name)).values():
-            metrics.TASK_FAILURES.labels(name, job.name)  # or its first failure is no increase
+            for counter in (metrics.TASK_RUNS, metrics.TASK_FAILURES):
+                counter.labels(name, job.name)  # Prometheus sees no increase in a new series
             register(f"{name}.{job.name}", partial(_run, host, name, job, threading.Lock()), job)
     if not host.settings.broker_url:
         prune = partial(prune_sql_broker, host.settings)

@@ -33,6 +33,7 @@ TASK_RUNS = Counter("tilefall_task_runs", "Background jobs that began", ["servic
 TASK_FAILURES = Counter(
     "tilefall_task_failures", "Background jobs that failed", ["service", "task"]
 )
+LIMITS_SKIPPED = Counter("tilefall_rate_limits_skipped", "Requests let through for want of Redis")
 POOL_SIZE = Gauge(
     "tilefall_database_pool_size", "Connections allowed", ["service"], multiprocess_mode="livesum"
 )

@@ -6,6 +6,7 @@ import time
 
 import limits
 
+from tilefall_kit import metrics
 from tilefall_kit.logs import log
 from tilefall_kit.problems import Problem
 from tilefall_kit.settings import Settings, SetupError
@@ -37,7 +38,10 @@ class RateLimits:
 
     def count(self, name: str, caller: str) -> None:
         limit = self._limits[name]
-        if limit is None or time.monotonic() < self._resting_until:
+        if limit is None:
+            return
+        if time.monotonic() < self._resting_until:
+            metrics.LIMITS_SKIPPED.inc()
             return
         try:
             if self._window.hit(limit, name, caller):
@@ -46,6 +50,7 @@ class RateLimits:
         except self._outages as error:
             log.warning("rate_limits_off", cause=str(error))
             self._resting_until = time.monotonic() + REST_SECONDS
+            metrics.LIMITS_SKIPPED.inc()
             return
         detail = f"The limit is {limit}."
         raise Problem(429, "rate_limited", detail, retry_after=max(1, math.ceil(wait)))

@@ -1,0 +1,105 @@
+# Each alert has an entry in docs/runbook.md, and a test in alerts.test.yml.
+# Every replica reads a service's outbox from the same database, so those gauges take `max`.
+groups:
+  - name: availability
+    rules:
+      # A stopped container leaves the DNS, so its `up` goes away rather than turning 0.
+      - alert: PartDown
+        expr: >
+          max by (job) (up) == 0
+          or absent(up{job="engine"}) or absent(up{job="economy"}) or absent(up{job="progress"})
+          or absent(up{job="analytics"}) or absent(up{job="liveops"}) or absent(up{job="console"})
+          or absent(up{job="worker-quick"}) or absent(up{job="worker-slow"})
+        for: 1m
+        labels: {severity: page}
+        annotations:
+          summary: No replica of {{ $labels.job }} answers
+          runbook: docs/runbook.md#partdown
+
+      - alert: DatabaseDown
+        expr: min by (service) (tilefall_database_up) == 0
+        for: 1m
+        labels: {severity: page}
+        annotations:
+          summary: "{{ $labels.service }} cannot reach its database"
+          runbook: docs/runbook.md#databasedown
+
+      - alert: RequestsFailing
+        expr: >
+          sum by (service) (rate(tilefall_requests_total{status=~"5..", route!="overloaded"}[5m]))
+          / sum by (service) (rate(tilefall_requests_total[5m])) > 0.01
+        for: 5m
+        labels: {severity: page}
+        annotations:
+          summary: "{{ $labels.service }} fails {{ $value | humanizePercentage }} of its requests"
+          runbook: docs/runbook.md#requestsfailing
+
+      - alert: Overloaded
+        expr: sum by (service) (rate(tilefall_requests_total{route="overloaded"}[2m])) > 1
+        for: 3m
+        labels: {severity: page}
+        annotations:
+          summary: "{{ $labels.service }} is turning requests away"
+          runbook: docs/runbook.md#overloaded
+
+      - alert: MovesSlow
+        expr: >
+          histogram_quantile(0.99, sum by (le) (
+            rate(tilefall_request_seconds_bucket{route="/engine/v1/attempts/<id>/actions"}[5m])
+          )) > 0.1
+        for: 10m
+        labels: {severity: ticket}
+        annotations:
+          summary: One action in a hundred takes over 100 ms
+          runbook: docs/runbook.md#movesslow
+
+      - alert: DatabasePoolFull
+        expr: >
+          avg_over_time(tilefall_database_pool_in_use[5m]) / tilefall_database_pool_size > 0.8
+        for: 5m
+        labels: {severity: ticket}
+        annotations:
+          summary: "{{ $labels.instance }} uses nearly all its connections to {{ $labels.service }}"
+          runbook: docs/runbook.md#databasepoolfull
+
+  - name: background
+    rules:
+      - alert: OutboxStuck
+        expr: max by (service, destination) (tilefall_outbox_age_seconds) > 120
+        for: 2m
+        labels: {severity: page}
+        annotations:
+          summary: Messages from {{ $labels.service }} to {{ $labels.destination }} are late
+          runbook: docs/runbook.md#outboxstuck
+
+      - alert: MessagesParked
+        expr: max by (service, destination) (tilefall_outbox_parked) > 0
+        for: 1m
+        labels: {severity: ticket}
+        annotations:
+          summary: "{{ $labels.destination }} rejected {{ $value }} from {{ $labels.service }}"
+          runbook: docs/runbook.md#messagesparked
+
+      - alert: TasksNotRunning
+        expr: sum by (job) (increase(tilefall_task_runs_total[3m])) == 0
+        for: 2m
+        labels: {severity: page}
+        annotations:
+          summary: "{{ $labels.job }} is up but runs nothing: look at beat and Redis"
+          runbook: docs/runbook.md#tasksnotrunning
+
+      - alert: TasksFailing
+        expr: sum by (service, task) (increase(tilefall_task_failures_total[30m])) > 2
+        for: 5m
+        labels: {severity: ticket}
+        annotations:
+          summary: The task {{ $labels.task }} of {{ $labels.service }} keeps failing
+          runbook: docs/runbook.md#tasksfailing
+
+      - alert: RateLimitsOff
+        expr: sum by (job) (rate(tilefall_rate_limits_skipped_total[5m])) > 0
+        for: 10m
+        labels: {severity: ticket}
+        annotations:
+          summary: "{{ $labels.job }} cannot reach Redis, and is letting every request through"
+          runbook: docs/runbook.md#ratelimitsoff

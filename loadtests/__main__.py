@@ -1,0 +1,85 @@
+"""`make loadtest` and `make chaos`. Each starts a sandbox stack of its own, on free ports."""
+
+import os
+import secrets
+import sys
+from contextlib import AbstractContextManager
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from infra.stack.__main__ import run as run_command
+from infra.stack.topology import Layout, Stack, running_stack
+from loadtests.chaos import run_chaos
+from loadtests.load import run_load
+from loadtests.speed import run_speed
+from tilefall.failure import Failure
+
+app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
+
+Report = Annotated[Path, typer.Option(metavar="DIR", help="For the report and every part's log.")]
+Players = Annotated[int, typer.Option(min=0, max=2000, help="0 leaves it to the shape.")]
+
+
+class ShapeName(StrEnum):
+    smoke = "smoke"
+    steady = "steady"
+    spike = "spike"
+    soak = "soak"
+
+
+@app.command()
+def run(
+    shape: ShapeName,
+    players: Players = 0,
+    seconds: Annotated[int, typer.Option(min=0, max=86_400, help="0 leaves it to the shape.")] = 0,
+    report: Report = Path("reports/loadtest"),
+) -> None:
+    """Play under one shape of load. Fails on an error, a missed objective or a bad audit."""
+    with _sandbox(report) as stack:
+        _conclude(run_load(stack, report, shape.value, players, seconds))
+
+
+@app.command()
+def chaos(
+    rounds: Annotated[int, typer.Option(min=1, max=20, help="Kills of each part.")] = 2,
+    down: Annotated[float, typer.Option(min=0, max=20, help="Seconds before a restart.")] = 4,
+    players: Players = 30,
+    seed: Annotated[str, typer.Option(help="Fixes the order of kills, and players' dice.")] = "",
+    report: Report = Path("reports/chaos"),
+) -> None:
+    """Kill each part in turn under load. Fails if anything acknowledged is lost or doubled."""
+    seed = seed or secrets.token_hex(3)
+    print(f"Seed {seed}")
+    with _sandbox(report) as stack:
+        _conclude(run_chaos(stack, report, rounds, down, players, seed))
+
+
+@app.command()
+def speed(
+    seconds: Annotated[int, typer.Option(min=2, max=60, help="Of each phase.")] = 20,
+    engines: Annotated[int, typer.Option(min=1, max=8, help="Replicas of engine.")] = 1,
+    report: Report = Path("reports/speed"),
+) -> None:
+    """Find the highest rate of moves, then offer half of it, ten times it, and half again."""
+    with _sandbox(report, engines) as stack:
+        _conclude(run_speed(stack, seconds))
+
+
+def _sandbox(report: Path, engines: int = 2) -> AbstractContextManager[Stack]:
+    print("Starting the stack...", file=sys.stderr)
+    settings = {name: value for name, value in os.environ.items() if name.startswith("TILEFALL_")}
+    settings |= {"TILEFALL_SANDBOX": "1", "TILEFALL_TLS_CERTIFICATE": "", "TILEFALL_TLS_KEY": ""}
+    return running_stack(Layout(report / "logs", None, {"engine": engines}, settings))
+
+
+def _conclude(faults: list[str]) -> None:
+    if faults:
+        raise Failure("\n".join([f"Failed, in {len(faults)} ways:", *faults[:20]]))
+    print("Passed")
+
+
+if __name__ == "__main__":
+    run_command(app)

@@ -1,0 +1,62 @@
+"""`make loadtest`: one shape of load, judged against the objectives and then audited."""
+
+import time
+from pathlib import Path
+
+from rich.console import Console
+from rich.table import Table
+
+from infra.stack.topology import Stack
+from loadtests import books, usage
+from loadtests.swarm import Results, running_swarm
+
+SAMPLE_SECONDS = 2
+
+
+def run_load(stack: Stack, report: Path, shape: str, players: int, seconds: int) -> list[str]:
+    """Returns all that went wrong."""
+    memory = usage.Memory(stack)
+    with running_swarm(stack, report, shape=shape, players=players, seconds=seconds) as swarm:
+        before, started = usage.cpu_seconds(stack), time.monotonic()
+        while swarm.running:
+            memory.sample()
+            time.sleep(SAMPLE_SECONDS)
+        cpu, took = usage.cpu_since(before, stack), time.monotonic() - started
+        results = swarm.results()
+    _show_routes(results, took)
+    _show_usage(results, cpu, memory)
+    print(f"The report is {report / 'report.html'}")
+    return [
+        *results.faults(),
+        *results.missed_objectives(),
+        *(memory.leaks() if shape == "soak" else ()),
+        *(f"{part.name} stopped by itself" for part in stack.parts if not part.running),
+        *books.check(stack, results.receipts),
+    ]
+
+
+def _show_routes(results: Results, seconds: float) -> None:
+    table = Table("Route", "Requests", "p50 ms", "p99 ms", box=None)
+    for route, seen in sorted(results.routes.items(), key=lambda item: -item[1]["requests"]):
+        table.add_row(route, *map(str, seen.values()))
+    Console().print(table)
+    print(f"{results.requests:,} requests in {seconds:.0f} s, {results.shed:,} of them shed")
+
+
+def _show_usage(results: Results, cpu: dict[str, float], memory: usage.Memory) -> None:
+    attempts = max(1, sum(len(each.actions) for each in results.receipts))
+    actions = sum(len(log) for each in results.receipts for log in each.actions.values())
+    table = Table("Part", "CPU s", "CPU ms an attempt", box=None)
+    for kind, seconds in cpu.items():
+        table.add_row(kind, f"{seconds:.1f}", f"{1000 * seconds / attempts:.1f}")
+    Console().print(table)
+    print(f"{attempts:,} attempts of {actions / attempts:.1f} actions")
+    if len(memory.minutes) >= 4:
+        table = Table(
+            "Process", "MB at first", "half way", "at last", "MB a minute since", box=None
+        )
+        for name, rate in memory.growth().items():
+            sizes = memory.megabytes[name]
+            marks = (sizes[0], sizes[len(sizes) // 2], sizes[-1])
+            table.add_row(name, *(f"{size:.0f}" for size in marks), f"{rate:+.2f}")
+        Console().print(table)

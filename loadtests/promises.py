@@ -1,0 +1,62 @@
+"""What must go on while each part is down. These players never try a request twice."""
+
+import random
+from collections.abc import Callable
+
+from loadtests.player import Player
+from tilefall_client import Client, Retry
+
+TRIES_TO_WIN = 5
+
+
+def waiting_player(url: str, seed: str) -> Player:
+    """Someone who is one move into an attempt when the outage begins."""
+    player = Player(Client(url), lambda ticket: None, random.Random(seed))
+    player.arrive()
+    player.start(1)
+    player.move(skill=1)
+    player.client.retry = Retry(tries=1)
+    return player
+
+
+def open_attempts_go_on(player: Player) -> None:
+    while player.attempt:
+        if player.attempt["status"] == "playing":
+            player.move(skill=1)
+        else:
+            player.act({"type": "quit"})
+
+
+def moves_and_wins_go_on(player: Player) -> None:
+    open_attempts_go_on(player)
+    for _ in range(TRIES_TO_WIN - 1):
+        if "won" in player.receipts.outcomes.values():
+            break
+        player.start(1)
+        open_attempts_go_on(player)
+    if player.client.me()["highest_level"] < 2:
+        raise AssertionError(f"level 2 stayed locked after {player.receipts.outcomes}")
+
+
+def play_goes_on(player: Player) -> None:
+    player.client.sign_in()
+    coins = player.client.wallet()["coins"]
+    moves_and_wins_go_on(player)
+    if player.client.wallet()["coins"] <= coins:
+        raise AssertionError("the win paid no coins")
+    player.buy_gems()
+    player.order("shuffle")
+    player.start(2)
+    player.boost("shuffle")
+
+
+PROMISES: dict[str, Callable[[Player], None]] = {
+    "engine": play_goes_on,  # on the other replica
+    "economy": moves_and_wins_go_on,
+    "progress": open_attempts_go_on,
+    "analytics": play_goes_on,
+    "liveops": play_goes_on,
+    "console": play_goes_on,
+    "workers": play_goes_on,
+    "redis": play_goes_on,
+}

@@ -1,0 +1,16 @@
+"""What the server told one player it had done. Afterwards, the databases must say the same."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+
+@dataclass
+class Receipts:
+    player_id: str = ""
+    actions: dict[str, list[dict[str, Any]]] = field(default_factory=dict)  # by attempt
+    outcomes: dict[str, str] = field(default_factory=dict)  # by attempt
+    orders: list[str] = field(default_factory=list)  # offers
+    purchases: int = 0
+    ads: int = 0
+    claims: int = 0
+    events: list[str] = field(default_factory=list)  # ids

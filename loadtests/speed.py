@@ -1,0 +1,110 @@
+"""The move route through nginx: its highest rate, its latency at half that, and under a flood."""
+
+import asyncio
+import gc
+import random
+import sys
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+
+from rich.console import Console
+from rich.table import Table
+
+from infra.stack.topology import Stack
+from loadtests import books, usage
+from loadtests.mover import Crowd, Mover, Phase
+from loadtests.swarm import staff_token
+from tilefall_client import Client
+
+PLAYERS = 600
+AT_ONCE = (4, 16)
+FLOOD = 10
+P99_MS = 25
+REFUSAL_P99_MS = 1000
+SHED = (429, 503)
+# A full-size board that nobody wins, so that only moves are measured.
+LONG_LEVEL = """\
+moves = 999
+colors = 5
+size = [7, 9]
+
+[objectives]
+score = 9000000
+"""
+
+
+def run_speed(stack: Stack, seconds: int) -> list[str]:
+    """Returns all that went wrong."""
+    print(f"Starting {PLAYERS} attempts...", file=sys.stderr)
+    _publish_long_level(stack)
+    with ThreadPoolExecutor(4) as threads:
+        movers = list(threads.map(lambda number: _mover(stack.url, number), range(PLAYERS)))
+    faults = books.settle(stack)
+    gc.freeze()  # a pause in this process would count against the server
+    phases = asyncio.run(_measure(stack, Crowd(movers), seconds))
+    _show(phases)
+    return [*faults, *_missed(phases), *books.check(stack, [])]
+
+
+def _publish_long_level(stack: Stack) -> None:
+    staff = Client(stack.url)
+    staff.token = staff_token(stack)
+    live = staff.request("GET", "/liveops/v1/releases/live")
+    files = live["files"] | {"levels/001.toml": LONG_LEVEL}
+    staff.request("POST", "/liveops/v1/releases", body={"files": files, "base": live["number"]})
+    for replica in stack.replicas["engine"]:
+        staff_of_replica = Client(replica.url)
+        staff_of_replica.token = staff.token
+        books.wait_until(
+            lambda client=staff_of_replica: (  # type: ignore[misc]
+                client.request("GET", "/engine/v1/staff/levels")["items"][0]["moves"] == 999
+            )
+        )
+
+
+def _mover(url: str, number: int) -> Mover:
+    client = Client(url)
+    attempt = client.start(1)
+    return Mover(client.token or "", attempt, random.Random(number))
+
+
+async def _measure(stack: Stack, crowd: Crowd, seconds: int) -> dict[str, Phase]:
+    rng = random.Random(0)
+    await crowd.connect(stack.nginx.port)
+    await crowd.flat_out(max(AT_ONCE), 2)  # warms the pools and the caches
+    before = usage.cpu_seconds(stack)
+    tries = [await crowd.flat_out(at_once, seconds / len(AT_ONCE)) for at_once in AT_ONCE]
+    cpu, moves = usage.cpu_since(before, stack), sum(each.count(200) for each in tries)
+    costs = (f"{kind} {1e6 * cpu[kind] / moves:.0f}" for kind in ("engine", "postgres", "nginx"))
+    print(f"CPU µs a move, flat out: {', '.join(costs)}")
+    best = max(tries, key=lambda phase: phase.count(200))
+    highest = best.count(200) / best.seconds
+    phases = {"flat out": best, "half": await crowd.at_rate(highest / 2, seconds, rng)}
+    phases["flood"] = await crowd.at_rate(highest * FLOOD, seconds, rng)
+    phases["half again"] = await crowd.at_rate(highest / 2, seconds, rng)
+    crowd.close()
+    return phases
+
+
+def _show(phases: dict[str, Phase]) -> None:
+    heads = ("Offered/s", "Moves/s", "p50 ms", "p99 ms", "Shed/s", "p50 ms", "p99 ms", "Other")
+    table = Table("Phase", *heads, box=None)
+    for name, phase in phases.items():
+        figures = [f"{phase.offered / phase.seconds:.0f}"]
+        for statuses in ((200,), SHED):
+            figures.append(f"{phase.count(*statuses) / phase.seconds:.0f}")
+            figures += [f"{phase.milliseconds(each, *statuses):.1f}" for each in (50, 99)]
+        table.add_row(name, *figures, str(phase.offered - phase.count(200, *SHED)))
+    Console(width=100).print(table)
+
+
+def _missed(phases: dict[str, Phase]) -> Iterator[str]:
+    for name, phase in phases.items():
+        in_order = (200, *SHED) if name == "flood" else (200,)
+        if others := phase.offered - phase.count(*in_order):
+            counts = {status: len(waits) for status, waits in phase.waits.items()}
+            yield f"{name}: {others} moves failed or could not be sent; by status: {counts}"
+        if name.startswith("half") and (p99 := phase.milliseconds(99, 200)) >= P99_MS:
+            yield f"{name}: the 99th percentile is {p99:.1f} ms, not under {P99_MS}"
+    if (p99 := phases["flood"].milliseconds(99, *SHED)) >= REFUSAL_P99_MS:
+        yield f"flood: refusals took {p99:.0f} ms at the 99th percentile"

@@ -1,0 +1,66 @@
+"""What each part of the stack uses: CPU, and memory over time."""
+
+import statistics
+import time
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import suppress
+
+import psutil
+
+from infra.stack.part import Part
+from infra.stack.topology import Stack
+
+# After the warm-up. A leak of 1 KB a request at the soak's rate would be four times this.
+MOST_GROWTH_MB_A_MINUTE = 1.0
+
+
+def cpu_seconds(stack: Stack) -> dict[str, float]:
+    """So far, by kind of part."""
+    used: dict[str, float] = defaultdict(float)
+    for part in stack.parts:
+        for process in _processes(part):
+            with suppress(psutil.NoSuchProcess):
+                used[part.name.rstrip("-0123456789")] += sum(process.cpu_times()[:4])
+    return used
+
+
+def cpu_since(before: dict[str, float], stack: Stack) -> dict[str, float]:
+    return {kind: used - before[kind] for kind, used in cpu_seconds(stack).items()}
+
+
+class Memory:
+    """The resident memory of Tilefall's own processes. Postgres is meant to fill its cache."""
+
+    def __init__(self, stack: Stack) -> None:
+        self._parts = [part for parts in stack.replicas.values() for part in parts]
+        self.minutes: list[float] = []
+        self.megabytes: dict[str, list[float]] = defaultdict(list)
+
+    def sample(self) -> None:
+        self.minutes.append(time.monotonic() / 60)
+        for part in self._parts:
+            resident = sum(process.memory_info().rss for process in _processes(part))
+            self.megabytes[part.name].append(resident / 2**20)
+
+    def growth(self) -> dict[str, float]:
+        """MB a minute over the second half of the run, by least squares."""
+        half = len(self.minutes) // 2
+        return {
+            name: statistics.linear_regression(self.minutes[half:], sizes[half:]).slope
+            for name, sizes in self.megabytes.items()
+        }
+
+    def leaks(self) -> list[str]:
+        return [
+            f"{name} grows by {rate:.1f} MB a minute"
+            for name, rate in self.growth().items()
+            if rate > MOST_GROWTH_MB_A_MINUTE
+        ]
+
+
+def _processes(part: Part) -> Iterator[psutil.Process]:
+    if part.process and part.running:
+        leader = psutil.Process(part.process.pid)
+        yield leader
+        yield from leader.children(recursive=True)
