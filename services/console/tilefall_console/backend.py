@@ -17,7 +17,7 @@ from tilefall_kit.jsons import canonical
 from tilefall_kit.problems import Problem, Unavailable, not_found
 
 TIMEOUT_SECONDS = 30.0
-OPTIONAL_TIMEOUT_SECONDS = 3.0
+OPTIONAL_TIMEOUT_SECONDS = 5.0
 MOST_PAGES = 50
 
 
@@ -41,18 +41,27 @@ def delete(route: str, /, *ids: object, body: Any = None) -> Any:
     return call("DELETE", route, *ids, body=body)
 
 
-def every(route: str, /, *ids: object, **query: Any) -> list[Any]:
-    """The items of a paged list, up to 10,000."""
+def every(route: str, /, *ids: object, needed: bool = True, **query: Any) -> list[Any]:
+    """The items of a paged list, up to 10,000. One that is not needed is read as `optional`."""
     items, cursor = [], None
     for _ in range(MOST_PAGES):
-        page = get(route, *ids, **query, limit=200, cursor=cursor)
+        page = (get if needed else optional)(route, *ids, **query, limit=200, cursor=cursor)
+        if page is None:
+            return []
         items += page["items"]
         if not (cursor := page.get("next_cursor")):
             break
     return items
 
 
-def optional(route: str, /, *ids: object, body: Any = None, **query: Any) -> Any:
+def optional(
+    route: str,
+    /,
+    *ids: object,
+    body: Any = None,
+    timeout: float = OPTIONAL_TIMEOUT_SECONDS,
+    **query: Any,
+) -> Any:
     """A GET (or with `body`, a POST) that a page can do without.
 
     None for a 404, and when the service is down, which the layout then mentions.
@@ -62,7 +71,7 @@ def optional(route: str, /, *ids: object, body: Any = None, **query: Any) -> Any
         return None
     try:
         method = "GET" if body is None else "POST"
-        return call(method, route, *ids, query=query, body=body, timeout=OPTIONAL_TIMEOUT_SECONDS)
+        return call(method, route, *ids, query=query, body=body, timeout=timeout)
     except Problem as problem:
         if problem.temporary:
             silent_services().add(service)

@@ -64,6 +64,19 @@ def ago(value: str | datetime | None) -> str:
     return "just now"
 
 
+def duration(seconds: float | None) -> str:
+    if seconds is None:
+        return DASH
+    for unit, size in (("days", 86400), ("h", 3600), ("min", 60)):
+        if seconds >= 2 * size:
+            return f"{number(seconds / size, int(seconds < 10 * size))} {unit}"
+    return f"{number(seconds)} s"
+
+
+def p_value(value: float | None) -> str:
+    return "< 0.001" if value is not None and value < 0.001 else number(value, 3)
+
+
 def plain_json(value: Any, indent: int | None = None) -> str:
     """JSON for people to read. Unlike `tojson`, its result is escaped like any other text."""
     return json.dumps(value, ensure_ascii=False, indent=indent, default=str)
@@ -73,7 +86,8 @@ def _utc(value: str | datetime) -> datetime:
     return (datetime.fromisoformat(value) if isinstance(value, str) else value).astimezone(UTC)
 
 
+_FIGURES = (number, signed, percent, dollars, counted, p_value)
+_TIMES = (day, moment, ago, duration)
 FILTERS: dict[str, Callable[..., str]] = {
-    write.__name__: write
-    for write in (number, signed, percent, dollars, counted, words, day, moment, ago, plain_json)
+    write.__name__: write for write in (*_FIGURES, *_TIMES, words, plain_json)
 }

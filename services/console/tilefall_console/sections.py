@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from urllib.parse import urlencode
 
 from flask import Blueprint, request, url_for
 
@@ -16,6 +17,7 @@ class Link:
     icon: str  # a name in templates/icons.html
     role: str = "viewer"
     also: tuple[str, ...] = ()  # other paths whose pages belong under this link
+    keeps: tuple[str, ...] = ()  # names in this page's query that the link carries along
 
 
 @dataclass(frozen=True)
@@ -50,7 +52,8 @@ def menu(sections: Iterable[Section]) -> dict[str, list[MenuEntry]]:
     current = max(filter(closeness, urls), key=closeness, default=None)
     groups: dict[str, list[MenuEntry]] = {}
     for link, url in urls.items():
-        entry = MenuEntry(link.label, url, link.icon, link is current)
+        query = urlencode({name: v for name in link.keeps if (v := request.args.get(name))})
+        entry = MenuEntry(link.label, f"{url}?{query}".rstrip("?"), link.icon, link is current)
         groups.setdefault(link.group, []).append(entry)
     return groups
 

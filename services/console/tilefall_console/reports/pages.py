@@ -1,5 +1,48 @@
-"""The blueprint that the report pages share."""
+"""The blueprint that the report pages share, and how one is answered: as a page or as CSV."""
 
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from flask import render_template, request
+from flask.typing import ResponseReturnValue
+
+from tilefall_console.downloads import csv_download
+from tilefall_console.reports.filters import Filters, report_url
+from tilefall_console.reports.glossary import GLOSSARY
 from tilefall_console.sections import section_pages
+from tilefall_kit.jsons import Json
+from tilefall_kit.problems import not_found
 
 pages = section_pages("reports")
+pages.add_app_template_global(report_url)
+pages.add_app_template_global(GLOSSARY.__getitem__, "explain")
+
+
+def answer(
+    name: str, filters: Filters, tables: Mapping[str, Iterable[Json]], /, **context: Any
+) -> ResponseReturnValue:
+    """The template `name`, or with `?csv=` one of its tables."""
+    if (wanted := request.args.get("csv")) is None:
+        return render_template(f"reports/{name}.html", filters=filters, **context)
+    if wanted not in tables:
+        raise not_found("table")
+    rows = [_flat(row) for row in tables[wanted]]
+    header = list(dict.fromkeys(column for row in rows for column in row))
+    file_name = "-".join(dict.fromkeys(["tilefall", name, wanted, *filters.query.values()]))
+    return csv_download(file_name, header, ([row.get(c) for c in header] for row in rows))
+
+
+def column(rows: Iterable[Json], name: str, scale: float = 1) -> list[Any]:
+    """One field of each row, for a chart."""
+    return [row[name] if scale == 1 or row[name] is None else row[name] * scale for row in rows]
+
+
+def _flat(row: Json) -> Json:
+    flat = {}
+    for name, value in row.items():
+        if name.endswith("_interval"):
+            stem = name.removesuffix("_interval")
+            flat[f"{stem}_low"], flat[f"{stem}_high"] = value or (None, None)
+        else:
+            flat[name] = value
+    return flat

@@ -1,14 +1,31 @@
 """The reports' place in the menu."""
 
-from flask import render_template
-
+from tilefall_console.reports import (  # noqa: F401 (each adds its routes to `pages`)
+    economy,
+    events,
+    experiments,
+    fixes,
+    levels,
+    overview,
+    replays,
+    retention,
+)
+from tilefall_console.reports.filters import NAMES
 from tilefall_console.reports.pages import pages
 from tilefall_console.sections import Link, Section
 
+_GROUP = "Understand"
 
-@pages.get("/")
-def overview() -> str:
-    return render_template("layout.html")
-
-
-SECTION = Section(pages, [Link("Understand", "Overview", "reports.overview", "overview")])
+SECTION = Section(
+    pages,
+    [
+        Link(_GROUP, "Overview", "reports.overview", "overview", keeps=NAMES),
+        Link(_GROUP, "Retention", "reports.retention", "retention", keeps=NAMES),
+        Link(_GROUP, "Levels", "reports.levels", "levels", keeps=NAMES),
+        Link(_GROUP, "Suggested fixes", "reports.fixes", "wand", keeps=NAMES),
+        Link(_GROUP, "Replays", "reports.replays", "play"),
+        Link(_GROUP, "Economy", "reports.economy", "coins", keeps=NAMES),
+        Link(_GROUP, "Results", "reports.experiments", "flask", also=("/console/results",)),
+        Link(_GROUP, "Events", "reports.events", "pulse", also=("/console/funnel",), keeps=NAMES),
+    ],
+)

@@ -63,7 +63,7 @@ function sortBy(button) {
   body.append(...rows);
 }
 
-on("click", ".menu-button", (button) => {
+on("click", "button[aria-expanded]", (button) => {
   button.setAttribute("aria-expanded", button.getAttribute("aria-expanded") !== "true");
 });
 on("click", "[data-back]", () => history.back());

@@ -1,0 +1,88 @@
+"""The events themselves: as they arrive, counted by name, and as a funnel."""
+
+from flask import render_template, request
+from flask.typing import ResponseReturnValue
+
+from tilefall_console import backend, forms
+from tilefall_console.charts import Chart, Series
+from tilefall_console.reports.filters import TRAITS, read_filters
+from tilefall_console.reports.pages import answer, column, pages
+from tilefall_console.reports.releases import recent_releases, release_marks
+from tilefall_kit.jsons import Json
+
+FEED_LENGTH = 25
+MOST_STEPS = 10
+
+FUNNELS = {
+    "First levels": [
+        "player_created",
+        "level_started[level=1]",
+        *(f"level_ended[level={level},outcome=won]" for level in (1, 3, 5, 10)),
+    ],
+    "Tutorial": [
+        "level_started[level=1]",
+        *(f"tutorial_step[level=1,step={step}]" for step in (1, 2)),
+        "level_ended[level=1,outcome=won]",
+    ],
+    "Out of lives": ["player_created", "lives_emptied", "ad_rewarded", "purchase"],
+}
+
+
+@pages.get("/events")
+def events() -> ResponseReturnValue:
+    filters, name = read_filters("30"), request.args.get("name", "")
+    report = filters.report("counts", name=name)
+    daily = report["daily"]
+    days = column(daily, "day")
+    series = [Series(name or "All events", days, column(daily, "count"), "bars")]
+    if name:
+        series.append(Series("Players", days, column(daily, "players")))
+    feed = _feed()
+    return answer(
+        "events",
+        filters,
+        {"names": report["names"], "daily": daily, "feed": map(_with_props, feed["items"])},
+        report=report,
+        name=name,
+        feed=feed,
+        chart=Chart(series, marks=release_marks(recent_releases(), days)),
+    )
+
+
+@pages.get("/events/feed")
+def feed() -> Json:
+    """The rows that feed.js swaps in. The same template escapes them here as on the page."""
+    return {"rows": render_template("reports/feed_rows.html", feed=_feed())}
+
+
+@pages.get("/funnel")
+def funnel() -> ResponseReturnValue:
+    filters = read_filters()
+    steps = [step.strip() for step in request.args.getlist("step") if step.strip()]
+    steps = steps or FUNNELS["First levels"]
+    report = None
+    with forms.refusal_on_form():
+        report = filters.report("funnel", step=steps)
+    return answer(
+        "funnel",
+        filters,
+        {"steps": report["steps"]} if report else {},
+        report=report,
+        steps=steps,
+        blanks=min(2, MOST_STEPS - len(steps)),
+        funnels=FUNNELS,
+    )
+
+
+def _feed() -> Json:
+    """Only fixed dates narrow it: a live feed should not stop at the end of a period."""
+    names = ("name", "player_id", "cursor", "from", "to", *TRAITS)
+    query = {name: request.args.get(name) for name in names}
+    limit = 200 if "csv" in request.args else FEED_LENGTH
+    page: Json = backend.get("/analytics/v1/reports/feed", **query, limit=limit)
+    return page
+
+
+def _with_props(event: Json) -> Json:
+    props = {f"props.{name}": value for name, value in event["props"].items()}
+    return {name: value for name, value in event.items() if name != "props"} | props

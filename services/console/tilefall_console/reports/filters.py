@@ -1,0 +1,61 @@
+"""The dates and the players that a report is about. They live in the URL, so a link shares them."""
+
+from dataclasses import dataclass
+from datetime import timedelta
+from typing import Any
+
+from flask import request, url_for
+
+from tilefall_console import backend
+from tilefall_console.surroundings import surroundings
+from tilefall_kit.jsons import Json
+from tilefall_kit.problems import invalid_field
+
+TRAITS = ("platform", "country", "app_version")
+NAMES = ("days", "from", "to", *TRAITS)
+PERIODS = {"7": "7 days", "30": "30 days", "90": "90 days", "all": "All time"}
+
+_REPORTS = "/analytics/v1/reports/"
+
+
+@dataclass(frozen=True)
+class Filters:
+    period: str | None  # a key of PERIODS, which moves with today; None between fixed dates
+    periods: dict[str, str]
+    query: dict[str, str]  # as analytics takes it
+    known: Json  # the values that analytics has seen, or nothing if it is down
+
+    def report(self, route: str, /, *ids: object, **more: Any) -> Any:
+        return backend.get(_REPORTS + route, *ids, **self.query, **more)
+
+    def optional_report(self, route: str, /, *ids: object, **more: Any) -> Any:
+        query = {**self.query, **more}
+        return backend.optional(_REPORTS + route, *ids, timeout=backend.TIMEOUT_SECONDS, **query)
+
+    @property
+    def narrowed(self) -> int:
+        """How many filters were chosen, beyond the period."""
+        return sum(name in self.query for name in TRAITS) + (self.period is None)
+
+
+def read_filters(default_period: str = "all") -> Filters:
+    """A report that is by the day has no "all": its default is a number of days."""
+    periods = {k: v for k, v in PERIODS.items() if k != "all" or default_period == "all"}
+    query = {name: value for name in NAMES if (value := request.args.get(name, "").strip())}
+    period: str | None = query.pop("days", default_period)
+    if period not in PERIODS:
+        raise invalid_field("days", f"Choose from: {', '.join(periods)}.")
+    if period not in periods:
+        period = default_period
+    if "from" in query or "to" in query:
+        period = None
+    elif period != "all":
+        today = surroundings().now().date()
+        query |= {"from": str(today - timedelta(days=int(period) - 1)), "to": str(today)}
+    return Filters(period, periods, query, backend.optional(_REPORTS + "filters") or {})
+
+
+def report_url(page: str, /, **values: Any) -> str:
+    """Another report, with this one's filters."""
+    kept: Json = {name: value for name in NAMES if (value := request.args.get(name))}
+    return url_for(f"reports.{page}", **kept | values)

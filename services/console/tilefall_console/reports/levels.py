@@ -1,0 +1,120 @@
+"""Where players give up: all the levels, and one of them."""
+
+from collections.abc import Sequence
+
+from flask.typing import ResponseReturnValue
+
+from tilefall_console import backend
+from tilefall_console.charts import Chart, Mark, Series
+from tilefall_console.reports.advice import Adviser
+from tilefall_console.reports.filters import read_filters, report_url
+from tilefall_console.reports.pages import answer, column, pages
+from tilefall_console.reports.playtests import live_levels, playtests_of
+from tilefall_console.reports.releases import recent_releases, release_marks
+from tilefall_kit.jsons import Json
+from tilefall_kit.problems import Unavailable, not_found
+
+RECENT_ATTEMPTS = 6
+
+
+@pages.get("/levels")
+def levels() -> ResponseReturnValue:
+    filters = read_filters()
+    report, live = filters.report("levels"), live_levels()
+    played = [each["level"] for each in report["levels"]]
+    playtests = playtests_of(level for level in played if level in live)
+    bots = {level: playtest["win_rate"] for level, playtest in playtests.reports.items()}
+    rows = [{**each, "bot_win_rate": bots.get(each["level"])} for each in report["levels"]]
+    attention = report["needs_attention"]
+    return answer(
+        "levels",
+        filters,
+        {"levels": rows, "attention": attention},
+        report=report,
+        rows=rows,
+        live=live,
+        playtests=playtests,
+        unplayed=sorted(live.keys() - set(played)),
+        charts=_journey_charts(rows, {each["level"] for each in attention}),
+    )
+
+
+@pages.get("/levels/<int(max=1000000):number>")
+def level(number: int) -> ResponseReturnValue:
+    """Engine has the board and analytics the figures. Either makes a page."""
+    filters = read_filters()
+    report, live = filters.optional_report("levels/{}", number), live_levels()
+    if number not in live and not (report and (report["reached"] or report["attempts"])):
+        if silent := backend.silent_services() & {"analytics", "engine"}:
+            raise Unavailable(f"The {min(silent)} service")
+        raise not_found("level")
+    everything = filters.optional_report("levels") or {"needs_attention": []}
+    adviser = Adviser(filters, live, [number])
+    playtest = adviser.playtests.reports.get(number)
+    file = live[number]["file"] if number in live else None
+    changes = [release for release in recent_releases() if file in release["changed"]]
+    attempts = backend.optional("/engine/v1/staff/attempts", level=number, limit=RECENT_ATTEMPTS)
+    tables = ("versions", "daily", "moves_left", "objectives_left")
+    return answer(
+        "level",
+        filters,
+        {name: report[name] for name in tables} if report else {},
+        number=number,
+        report=report,
+        live=live,
+        attention=next((e for e in everything["needs_attention"] if e["level"] == number), None),
+        adviser=adviser,
+        advice=adviser.on(number) if number in live else None,
+        playtest=playtest,
+        attempts=attempts["items"] if attempts else [],
+        charts=_level_charts(report, changes) if report else {},
+        bots_chart=playtest and _bots_chart(playtest),
+    )
+
+
+def _journey_charts(rows: list[Json], needy: set[int]) -> dict[str, Chart]:
+    numbers = column(rows, "level")
+    links = [report_url("level", number=number) for number in numbers]
+
+    def reached(flagged: bool) -> list[float | None]:
+        return [row["reached"] if (row["level"] in needy) == flagged else None for row in rows]
+
+    funnel = [
+        Series("Reached", numbers, reached(False), "bars", links=links),
+        Series("Reached, needs attention", numbers, reached(True), "bars", "series-4", links=links),
+    ]
+    intervals = [row["win_rate_interval"] or (None, None) for row in rows]
+    low, high = ([interval[end] for interval in intervals] for end in (0, 1))
+    difficulty = [
+        Series("Players", numbers, column(rows, "win_rate"), low=low, high=high, links=links),
+        Series("Bots", numbers, column(rows, "bot_win_rate"), "dashed", "series-2"),
+    ]
+    return {
+        "funnel": Chart(funnel, "whole", x_title="Level", stacked=True),
+        "difficulty": Chart(difficulty, "whole", "percent", "Level"),
+    }
+
+
+def _level_charts(report: Json, changes: Sequence[Json]) -> dict[str, Chart]:
+    daily, spare, unmet = report["daily"], report["moves_left"], report["objectives_left"]
+    days = column(daily, "day")
+    attempts = [f"{day['wins']:,} of {day['attempts']:,}" for day in daily]
+    by_day = Series("Win rate", days, column(daily, "win_rate"), labels=attempts)
+    wins = Series("Wins", column(spare, "moves_left"), column(spare, "wins"), "bars", "series-5")
+    shares = [f"{each['up_to']:.0%}" for each in unmet]
+    counts = column(unmet, "losses")
+    losses = [
+        Series("Near misses", shares[:1], counts[:1], "bars", "series-3"),
+        Series("Other losses", shares[1:], counts[1:], "bars", "series-8"),
+    ]
+    return {
+        "daily": Chart([by_day], y_axis="percent", marks=release_marks(changes, days)),
+        "wins": Chart([wins], "whole", x_title="Moves left"),
+        "losses": Chart(losses, "names", x_title="Objectives left, at most", stacked=True),
+    }
+
+
+def _bots_chart(playtest: Json) -> Chart:
+    by_moves, moves = playtest["win_rate_by_moves"], playtest["moves"]
+    curve = Series("Bots", list(map(int, by_moves)), list(by_moves.values()), "area", "series-2")
+    return Chart([curve], "whole", "percent", "Move limit", marks=[Mark(moves, f"Now {moves}")])

@@ -1,0 +1,78 @@
+"""Any finished attempt, move by move. Engine replays it, and the browser draws the steps."""
+
+from flask import Response, render_template, request
+
+from tilefall_console import backend, forms
+from tilefall_console.formats import counted, words
+from tilefall_console.reports.pages import pages
+from tilefall_kit.jsons import Json, dumps
+
+_REPLAY = "/engine/v1/staff/attempts/{}/replay"
+_PIECES = {"-": "a striped tile", "|": "a striped tile", "*": "a wrapped tile", "@": "a bomb"}
+
+
+@pages.get("/replays")
+def replays() -> str:
+    query = {name: forms.text(name) for name in ("level", "player_id", "outcome", "cursor")}
+    page: Json = {"items": [], "next_cursor": None}
+    with forms.refusal_on_form():
+        page = backend.get("/engine/v1/staff/attempts", **query)
+    return render_template("reports/replays.html", page=page, query=query)
+
+
+@pages.get("/replays/<id>")
+def replay(id: str) -> Response | str:
+    found = backend.get(_REPLAY, id)
+    if "download" in request.args:
+        name = f'attachment; filename="attempt-{found["attempt"]["id"]}.json"'
+        headers = {"Content-Disposition": name}
+        return Response(dumps(found["record"]), mimetype="application/json", headers=headers)
+    played = zip(found["record"]["actions"], found["turns"], strict=True)
+    turns = [_turn(action, turn) for action, turn in played]
+    start = {"state": _state(found["start"]), "steps": [], "cells": [], "gained": 0}
+    start |= {"title": "The opening board", "detail": ""}
+    return render_template("reports/replay.html", attempt=found["attempt"], frames=[start, *turns])
+
+
+def _turn(action: Json, turn: Json) -> Json:
+    steps = turn["steps"]
+    return {
+        "title": _title(action, steps),
+        "detail": ", ".join(_happenings(steps)),
+        "cells": [action[name] for name in ("from", "to", "at") if name in action],
+        "gained": sum(step.get("score", 0) for step in steps),
+        "steps": steps,
+        "state": _state(turn["attempt"]),
+    }
+
+
+def _state(state: Json) -> Json:
+    return {name: value for name, value in state.items() if name not in ("swaps", "hint")}
+
+
+def _title(action: Json, steps: list[Json]) -> str:
+    if any(step["type"] == "time_up" for step in steps):
+        return "Time ran out"
+    match action["type"]:
+        case "swap":
+            return "Swap {},{} with {},{}".format(*action["from"], *action["to"])
+        case "booster":
+            return f"Booster: {words(action['booster']).lower()}"
+        case "continue":
+            return {"gems": "Continue, for gems", "ad": "Continue, for an ad"}.get(
+                action.get("pay", ""), "Continue"
+            )
+        case other:
+            return words(other)
+
+
+def _happenings(steps: list[Json]) -> list[str]:
+    passes = [step for step in steps if step["type"] == "clear"]
+    made = (special["piece"][-1] for step in passes for special in step["created"])
+    found = [f"made {name}" for name in dict.fromkeys(_PIECES[mark] for mark in made)]
+    if fired := sum(len(step["fired"]) for step in passes):
+        found.append(counted(fired, "blast"))
+    if len(passes) > 1:
+        found.append(f"a cascade of {len(passes)}")
+    others = {"swap_back": "no match", "shuffle": "shuffled", "bonus": "bonus for spare moves"}
+    return found + [others[step["type"]] for step in steps if step["type"] in others]

@@ -1,0 +1,70 @@
+// The parts of a report that change while it is open: the feed, and playtests that are running.
+
+import { fetchJson } from "../api.js";
+
+const EVERY_MS = 2000;
+const MOST_POLLS = 150;
+
+const rest = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+
+async function follow(table) {
+  const status = document.querySelector("[data-feed-status]");
+  const pause = document.querySelector("[data-feed-pause]");
+  const paused = () => pause.getAttribute("aria-pressed") === "true";
+  const say = (text) => {
+    if (status.textContent !== text) status.textContent = text;
+    status.classList.toggle("off", text !== "Live");
+  };
+  pause.addEventListener("click", () => {
+    pause.setAttribute("aria-pressed", !paused());
+    say(paused() ? "Paused" : "Live");
+  });
+  for (;;) {
+    await rest(EVERY_MS);
+    if (paused() || document.hidden) continue;
+    try {
+      const { rows } = await fetchJson(table.dataset.feed);
+      if (paused()) continue;
+      merge(table.tBodies[0], rows);
+      say("Live");
+    } catch (refusal) {
+      if (refusal.problem?.status === 401) return say("Signed out");
+      say("Reconnecting");
+    }
+  }
+}
+
+// Rows that stay are left alone, and with them any text that is selected.
+function merge(body, html) {
+  const rows = [...Object.assign(document.createElement("tbody"), { innerHTML: html }).rows];
+  const shown = new Map([...body.rows].map((row) => [row.dataset.event, row]));
+  rows.forEach((row, index) => {
+    const known = shown.get(row.dataset.event);
+    if (!known) row.classList.add("fresh");
+    if (body.rows[index] !== known || !known) body.insertBefore(known ?? row, body.rows[index] ?? null);
+  });
+  while (body.rows.length > rows.length) body.deleteRow(-1);
+}
+
+async function awaitPlaytests(notice) {
+  for (let poll = 0; poll < MOST_POLLS; poll++) {
+    await rest(EVERY_MS);
+    const answer = await fetchJson(notice.dataset.playtests).catch(() => null);
+    if (answer?.waiting === 0) return location.reload();
+  }
+  notice.lastElementChild.textContent = "The bots have not finished. Is `tilefall worker` running?";
+}
+
+document.querySelectorAll("[data-feed]").forEach(follow);
+document.querySelectorAll("[data-playtests]").forEach(awaitPlaytests);
+
+// An empty field has no place in a link that someone will share.
+for (const form of document.querySelectorAll("main form:not([method])")) {
+  form.addEventListener("formdata", ({ formData }) => {
+    for (const name of new Set(formData.keys())) {
+      const values = formData.getAll(name).filter(Boolean);
+      formData.delete(name);
+      for (const value of values) formData.append(name, value);
+    }
+  });
+}
