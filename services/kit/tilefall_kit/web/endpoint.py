@@ -21,6 +21,7 @@ class Endpoint:
         self.rt = rt
         self.route = route
         self._wants = route.wants
+        self._keyed = route.keyed
         self._body = route.body() if route.body else None
         self._query = route.query() if route.query else None
 
@@ -40,7 +41,7 @@ class Endpoint:
             given["body"] = load_body(self._body, read_json(request, route.max_bytes))
         elif "body" in self._wants:
             given["body"] = read_json(request, route.max_bytes)
-        if "key" not in self._wants:
+        if not self._keyed:
             return self._answer(self._view(given))
         header = request.environ.get("HTTP_IDEMPOTENCY_KEY", "")
         asked = [route.method, request.path, given.get("body")]

@@ -79,7 +79,7 @@ def _parameters(route: Route) -> list[Json]:
     ]
     if route.query:
         parameters.append({"in": "query", "schema": route.query})
-    if "key" in route.wants:
+    if route.keyed:
         key = {"type": "string", "minLength": 1, "maxLength": LONGEST_KEY}
         parameters.append(
             {"in": "header", "name": "Idempotency-Key", "required": True, "schema": key}

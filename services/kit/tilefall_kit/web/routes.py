@@ -52,6 +52,11 @@ class Route:
     def wants(self) -> frozenset[str]:
         return frozenset(inspect.signature(self.view).parameters)
 
+    @property
+    def keyed(self) -> bool:
+        """Whether it needs an Idempotency-Key. A path's own <key> is just a parameter."""
+        return "key" in self.wants and "<key>" not in self.path
+
     def rule(self, service: str) -> str:
         return f"{'/internal' if self.caller == 'service' else ''}/{service}{self.path}"
 
