@@ -8,6 +8,7 @@ from sqlalchemy import Connection, bindparam, insert, select
 from tilefall_economy.content import Goods, Offer, Product, content_for
 from tilefall_economy.grants import LIVES, Grant, message_id
 from tilefall_economy.lives import lives_full, missing_lives
+from tilefall_economy.purchases.catalogue import remember_listings
 from tilefall_economy.shop import limits
 from tilefall_economy.shop.limits import Tally
 from tilefall_economy.shop.tables import orders
@@ -35,6 +36,7 @@ _UNDELIVERED = select(outbox.c.id).where(
 
 def list_shop(rt: Runtime, player: Player, query: Json) -> Json:
     economy = content_for(rt, player)
+    remember_listings(rt, economy)
     everything = (*economy.offers.values(), *economy.products.values())
     on_sale = [goods for goods in everything if goods.available]
     start = query.get("cursor", 0)

@@ -6,8 +6,8 @@ from datetime import datetime
 from sqlalchemy import Connection, bindparam, insert, select, update
 
 from tilefall_economy.content import Goods
-from tilefall_economy.days import day_of
 from tilefall_economy.shop.tables import tallies
+from tilefall_economy.times import day_of
 from tilefall_kit.problems import Problem
 from tilefall_kit.storage.transaction import Transaction
 

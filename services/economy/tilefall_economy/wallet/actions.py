@@ -14,6 +14,8 @@ from tilefall_kit.storage.tables import standings
 from tilefall_kit.storage.transaction import Transaction
 from tilefall_kit.web.paging import page
 
+CHARGE = "charge:"  # what the cause of a charge's ledger rows starts with
+
 _ANSWERED = select(charges.c.refusal).where(
     charges.c.player_id == bindparam("player_id"), charges.c.id == bindparam("id")
 )
@@ -90,15 +92,11 @@ def charge(rt: Runtime, asked: Json) -> Json:
     return {"accepted": refusal is None, "detail": refusal or "Charged."}
 
 
-def charge_cause(charge_id: str) -> str:
-    return f"charge:{charge_id}"
-
-
 def _take(tx: Transaction, economy: Economy, asked: Json) -> str | None:
     """Take the price, or say why not."""
     if tx.standing.deleted:
         return "The account has been deleted."
     wallet = Wallet(tx, economy)
     if not (refusal := wallet.why_unaffordable(asked["price"])):
-        wallet.trade(asked["price"], {}, asked["reason"], charge_cause(asked["charge_id"]))
+        wallet.trade(asked["price"], {}, asked["reason"], CHARGE + asked["charge_id"])
     return refusal

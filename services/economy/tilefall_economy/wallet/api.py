@@ -1,3 +1,4 @@
+from tilefall_economy import content
 from tilefall_economy.wallet import actions, schemas
 from tilefall_kit.access.tokens import Player
 from tilefall_kit.jsons import Json
@@ -44,3 +45,9 @@ def total_balances(rt: Runtime) -> Json:
 @routes.internal("/charge", body=schemas.Charge, answer=schemas.ChargeAnswer)
 def charge(rt: Runtime, body: Json) -> Json:
     return actions.charge(rt, body)
+
+
+@routes.internal("/items")
+def items(body: Json) -> Json:
+    """The items of a release that has been validated, for liveops to check a gift against."""
+    return {"items": list(content.parse(body["files"][content.FILE]).wallet)}

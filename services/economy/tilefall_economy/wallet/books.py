@@ -78,7 +78,7 @@ class Wallet:
 
 @cache
 def _set_balance(dialect: str) -> Executable:
-    row = (sqlite if dialect == "sqlite" else postgresql).insert(balances)
+    row = sqlite.insert(balances) if dialect == "sqlite" else postgresql.insert(balances)
     return row.on_conflict_do_update(
         index_elements=["player_id", "item"], set_={"amount": row.excluded.amount}
     )

@@ -1,0 +1,135 @@
+"""AdMob's server-side verification: who signed a callback, and what it says."""
+
+import base64
+import re
+import threading
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from urllib.parse import unquote_to_bytes
+
+from cryptography.exceptions import InvalidSignature, UnsupportedAlgorithm
+from cryptography.hazmat.primitives import hashes, serialization
+from cryptography.hazmat.primitives.asymmetric import ec
+
+from tilefall_economy.ads import sandbox_network
+from tilefall_economy.outside import Line, NoAnswer
+from tilefall_economy.settings import store_settings
+from tilefall_kit.clock import EPOCH
+from tilefall_kit.jsons import loads
+from tilefall_kit.runtime import Runtime
+
+LONGEST_QUERY = 8192
+KEYS_LAST = timedelta(hours=24)
+REFETCH_AFTER = timedelta(minutes=1)
+RETRY_AFTER = timedelta(seconds=2)  # AdMob itself gives up on a callback after about five
+
+_SIGNED = re.compile(rb"(.*)&signature=([\w%=-]+)&key_id=([0-9]{1,20})", re.DOTALL)
+
+
+class Unverified(Exception):
+    """The callback is not provably AdMob's."""
+
+
+@dataclass(frozen=True)
+class View:
+    """An ad that was watched to the end. A value that was absent or ambiguous is empty."""
+
+    ours: bool
+    ticket: str
+    transaction_id: str
+
+
+class AdMob:
+    def __init__(self, rt: Runtime) -> None:
+        settings = store_settings(rt)
+        # The console shows ca-app-pub-1234/5678, and a callback has only the part after the slash.
+        self._ad_units = {unit.rpartition("/")[2] for unit in settings.admob_ad_units}
+        self._keys = _Keys(rt, settings.admob_keys_url)
+        self._sandbox_key = None
+        if rt.settings.sandbox:
+            self._sandbox_key = rt.part(sandbox_network.signing_key).public_key()
+
+    def verify(self, query: bytes) -> View:
+        """Raises Unverified, or NoAnswer if AdMob's keys cannot be had."""
+        parts = _SIGNED.fullmatch(query) if len(query) <= LONGEST_QUERY else None
+        if parts is None:
+            raise Unverified(
+                f"The query must end with signature and key_id, within {LONGEST_QUERY} bytes."
+            )
+        key_id = int(parts[3])
+        if self._sandbox_key and key_id == sandbox_network.KEY_ID:
+            key, ad_units = self._sandbox_key, {sandbox_network.AD_UNIT}
+        else:
+            key, ad_units = self._keys.get(key_id), self._ad_units
+        text = _signed_text(key, parts[1], parts[2])
+        ours = _value(text, "ad_unit") in ad_units
+        return View(ours, _value(text, "custom_data"), _value(text, "transaction_id"))
+
+
+def _signed_text(key: ec.EllipticCurvePublicKey, encoded: bytes, signature: bytes) -> bytes:
+    """A space may be written as +, and so may a plus."""
+    for reading in dict.fromkeys((encoded, encoded.replace(b"+", b" "))):
+        text = unquote_to_bytes(reading)
+        try:
+            der = base64.urlsafe_b64decode(unquote_to_bytes(signature) + b"==")
+            key.verify(der, text, ec.ECDSA(hashes.SHA256()))
+        except (InvalidSignature, ValueError):
+            continue
+        return text
+    raise Unverified("The signature does not match the query.")
+
+
+def _value(text: bytes, name: str) -> str:
+    """Read from the signed text itself, where a name must stand only once.
+
+    The signature covers the decoded query, so it cannot tell & from %26. Another publisher could
+    otherwise put our ad unit inside their own custom_data, and move the escapes around it.
+    """
+    found = re.findall(rb"(?:^|&)%b=([^&]*)" % name.encode(), text)
+    value = found[0].decode(errors="replace") if len(found) == 1 else ""
+    return value if value.isprintable() and len(value) <= 200 else ""
+
+
+class _Keys:
+    """Google's published keys. An unknown id has them fetched again, at a limited rate."""
+
+    def __init__(self, rt: Runtime, url: str) -> None:
+        self._now = rt.now
+        self._url = url
+        self._line = Line(rt, "AdMob")
+        self._fetching = threading.Lock()
+        self._keys: dict[int, ec.EllipticCurvePublicKey] = {}
+        self._fetched_at: datetime = EPOCH
+        self._failed_at: datetime = EPOCH
+
+    def get(self, key_id: int) -> ec.EllipticCurvePublicKey:
+        if not self._url:
+            raise Unverified("AdMob is not set up here: TILEFALL_ADMOB_KEYS_URL is not set.")
+        if self._now() - self._fetched_at >= (KEYS_LAST if key_id in self._keys else REFETCH_AFTER):
+            self._line.wait_for(self._refresh)
+        if (key := self._keys.get(key_id)) is None:
+            raise Unverified(f"AdMob has no key {key_id}.")
+        return key
+
+    def _refresh(self) -> None:
+        with self._fetching:
+            if self._now() - self._fetched_at < REFETCH_AFTER:
+                return
+            if self._now() - self._failed_at < RETRY_AFTER:
+                raise NoAnswer("AdMob's keys could not be fetched a moment ago")
+            try:
+                self._keys, self._fetched_at = self._fetch(), self._now()
+            except NoAnswer:
+                self._failed_at = self._now()
+                raise
+
+    def _fetch(self) -> dict[int, ec.EllipticCurvePublicKey]:
+        answer = self._line.request("GET", self._url, {})
+        try:
+            keys = {
+                int(each["keyId"]): serialization.load_pem_public_key(each["pem"].encode())
+                for each in loads(answer.data)["keys"]
+            }
+        except (ValueError, LookupError, TypeError, AttributeError, UnsupportedAlgorithm):
+            raise NoAnswer(f"AdMob's key server answered {answer.status} with no keys") from None
+        return {id: key for id, key in keys.items() if isinstance(key, ec.EllipticCurvePublicKey)}

@@ -1,0 +1,37 @@
+"""When a ticket is open, and which day a new one counts against."""
+
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from tilefall_economy.content import Placement
+from tilefall_economy.grants import Grant
+from tilefall_economy.times import day_of
+
+OPEN, REWARDED, EXPIRED = "open", "rewarded", "expired"
+TIME_TO_WATCH = timedelta(minutes=5)
+
+
+@dataclass(frozen=True)
+class Ticket:
+    id: str
+    player_id: str
+    placement: str
+    day: int
+    grants: Grant
+    status: str
+    expires_at: datetime
+    clock_offset_ms: int
+
+    def status_at(self, now: datetime) -> str:
+        return EXPIRED if self.status == OPEN and now >= self.expires_at else self.status
+
+
+def counting_day(latest: Ticket | None, now: datetime) -> int:
+    """Today, except that a clock which goes backwards finds no fresh day."""
+    return max(day_of(now), latest.day if latest else 0)
+
+
+def expiry_when_asked_again(ticket: Ticket, terms: Placement | None, now: datetime) -> datetime:
+    """A ticket that is handed back must outlast the ad that the player is about to watch."""
+    lifetime = timedelta(minutes=terms.ticket_minutes) if terms else timedelta()
+    return max(ticket.expires_at, now + min(TIME_TO_WATCH, lifetime))

@@ -1,0 +1,23 @@
+from sqlalchemy import BigInteger, Column, Index, Integer, Table, Text
+
+from tilefall_economy.metadata import metadata
+from tilefall_kit.storage.columns import Document, Instant, Serial
+
+# Only a player's latest ticket for a placement can be open, so no two can both slip under a cap.
+tickets = Table(
+    "ad_tickets",
+    metadata,
+    Column("position", Serial, primary_key=True),
+    Column("id", Text, nullable=False, unique=True),
+    Column("player_id", Text, nullable=False),
+    Column("placement", Text, nullable=False),
+    Column("day", Integer, nullable=False),
+    Column("grants", Document, nullable=False),
+    Column("status", Text, nullable=False),
+    Column("expires_at", Instant, nullable=False),
+    Column("clock_offset_ms", BigInteger, nullable=False),
+    Index("ad_tickets_by_player", "player_id", "placement", "day", "position"),
+)
+
+# The network's ids for the views that have paid.
+views = Table("ad_views", metadata, Column("transaction_id", Text, primary_key=True))

@@ -1,0 +1,152 @@
+"""What economy tells the audit. It reads a few hundred players' books at a time."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from sqlalchemy import Connection, Row, Select, Table, select
+
+from tilefall_economy.ads.actions import ticket_cause
+from tilefall_economy.ads.rules import REWARDED
+from tilefall_economy.ads.tables import tickets
+from tilefall_economy.grants import Grant, items_in, lives_in, message_id
+from tilefall_economy.purchases import records, rules
+from tilefall_economy.purchases.records import GRANTED, REFUNDED, Purchase
+from tilefall_economy.purchases.tables import purchases, sales
+from tilefall_economy.shop.actions import order_cause
+from tilefall_economy.shop.tables import orders
+from tilefall_economy.wallet.actions import CHARGE
+from tilefall_economy.wallet.books import WELCOME
+from tilefall_economy.wallet.tables import balances, charges, ledger
+from tilefall_kit.facts import Fact, Finding
+from tilefall_kit.runtime import Runtime
+from tilefall_kit.storage.tables import standings
+
+PLAYERS_AT_A_TIME = 200
+
+_Told = Iterator[Fact | Finding]
+
+
+def facts(_rt: Runtime, db: Connection) -> _Told:
+    """The first and last spans are open, so that a row of no known player is found too."""
+    after = ""
+    while True:
+        ids = select(standings.c.player_id).where(standings.c.player_id > after)
+        last = db.scalar(ids.order_by(standings.c.player_id).offset(PLAYERS_AT_A_TIME - 1).limit(1))
+        yield from _Books(db, _Span(after, last)).check()
+        if last is None:
+            return
+        after = last
+
+
+@dataclass(frozen=True)
+class _Span:
+    after: str
+    last: str | None
+
+    def of(self, table: Table) -> Select[Any]:
+        rows = select(table).where(table.c.player_id > self.after)
+        return rows if self.last is None else rows.where(table.c.player_id <= self.last)
+
+
+class _Books:
+    """Each record takes its own rows out of the ledger. What is left must be a reward."""
+
+    def __init__(self, db: Connection, span: _Span) -> None:
+        self._db = db
+        self._span = span
+        self._unexplained: dict[tuple[str, str], dict[str, int]] = defaultdict(dict)
+
+    def check(self) -> _Told:
+        yield from self._balances()
+        for (player_id, cause), deltas in self._unexplained.items():
+            if cause.startswith(CHARGE):
+                yield Fact(
+                    "charge", "effect", cause.removeprefix(CHARGE), player_id, _minus(deltas)
+                )
+        for row in self._rows(charges):
+            spent = {} if row.refusal else _minus(row.price)
+            yield from self._expect("charge", row.player_id, CHARGE + row.id, spent)
+        for row in self._rows(orders):
+            yield from self._granted(
+                "order", row.player_id, order_cause(row.id), row.grants, row.price
+            )
+        for row in self._rows(tickets):
+            paid = row.grants if row.status == REWARDED else {}
+            yield from self._granted("ad", row.player_id, ticket_cause(row.id), paid, {})
+        for row in self._rows(purchases):
+            yield from self._purchase(records.as_purchase(row))
+        for (player_id, cause), deltas in self._unexplained.items():
+            if cause.startswith("reward:"):
+                yield Fact("reward", "effect", cause, player_id, deltas)
+            elif cause != WELCOME:
+                yield Finding(
+                    "ledger", player_id, f"nothing explains {cause}, which moved {deltas}"
+                )
+
+    def _balances(self) -> _Told:
+        totals: Counter[tuple[str, str]] = Counter()
+        broken = set()
+        for row in self._db.execute(self._span.of(ledger).order_by(ledger.c.position)):
+            account = row.player_id, row.item
+            totals[account] += row.delta
+            self._unexplained[row.player_id, row.cause][row.item] = row.delta
+            if row.balance != totals[account] and account not in broken:
+                broken.add(account)
+                detail = f"row {row.position} says {row.balance} {row.item}"
+                yield Finding("ledger", row.player_id, f"{detail}; its sum is {totals[account]}")
+            if row.delta < 0 and row.balance < 0 and row.reason != "refund":
+                detail = f"{row.cause} spent {row.item} down to {row.balance}"
+                yield Finding("overdraft", row.player_id, detail)
+        held = {(row.player_id, row.item): row.amount for row in self._rows(balances)}
+        for player_id, item in {**totals, **held}:
+            has, sums_to = held.get((player_id, item), 0), totals[player_id, item]
+            if has != sums_to:
+                yield Finding(
+                    "balance", player_id, f"{item} is {has}; its ledger sums to {sums_to}"
+                )
+
+    def _purchase(self, purchase: Purchase) -> _Told:
+        player_id, cause = purchase.player_id, purchase.cause()
+        delivered = purchase.grants if purchase.delivered else {}
+        yield from self._granted("purchase", player_id, cause, delivered, {})
+        if not purchase.confirmed:
+            return
+        this_sale = select(sales.c.purchase_id).where(
+            records.is_sale(purchase.store, purchase.sale_key)
+        )
+        if self._db.scalar(this_sale) != purchase.id:
+            yield Finding("purchase", player_id, f"{cause} does not own its {purchase.store} sale")
+        share = rules.refunded_share(records.refunds_of(self._db, purchase), purchase.quantity)
+        if share < 1 and not purchase.delivered:
+            yield Finding("purchase", player_id, f"{cause} was paid for and never delivered")
+        moved: Counter[str] = Counter()
+        for adjustment in range(1, purchase.adjustments + 1):
+            moved.update(self._unexplained.pop((player_id, purchase.cause(adjustment)), {}))
+        cents = int(purchase.usd_cents * share) if purchase.delivered else 0
+        due = (GRANTED if share < 1 else REFUNDED, rules.to_take_back(delivered, share), cents)
+        done = (purchase.status, _minus(moved), purchase.refunded_cents)
+        if done != due:
+            state = "{}, with {} and {} cents taken back"
+            detail = f"{cause} is {state.format(*done)}; its refunds say {state.format(*due)}"
+            yield Finding("refund", player_id, detail)
+
+    def _granted(
+        self, check: str, player_id: str, cause: str, grants: Grant, price: Grant
+    ) -> _Told:
+        yield from self._expect(check, player_id, cause, _minus(price) | items_in(grants))
+        if lives := lives_in(grants):
+            yield Fact("grant", "cause", message_id(cause), player_id, lives)
+
+    def _expect(self, check: str, player_id: str, cause: str, deltas: Grant) -> _Told:
+        if (found := self._unexplained.pop((player_id, cause), {})) != deltas:
+            detail = f"{cause} should have moved {deltas}, and the ledger has {found}"
+            yield Finding(check, player_id, detail)
+
+    def _rows(self, table: Table) -> list[Row[Any]]:
+        return list(self._db.execute(self._span.of(table)))
+
+
+def _minus(amounts: Grant) -> dict[str, int]:
+    return {item: -amount for item, amount in amounts.items() if amount}

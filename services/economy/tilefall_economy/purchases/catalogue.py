@@ -1,0 +1,84 @@
+"""What a receipt is worth. Money has changed hands, so it is honoured even if its offer is over."""
+
+from datetime import datetime
+from weakref import WeakSet
+
+from sqlalchemy import select
+
+from tilefall_economy.content import FILE, Economy, Product, parse
+from tilefall_economy.purchases.tables import listings
+from tilefall_kit.access.tokens import Player
+from tilefall_kit.jsons import Json
+from tilefall_kit.runtime import Runtime
+
+MOST_STORE_PRODUCTS = 5
+
+
+def remember_listings(rt: Runtime, economy: Economy) -> None:
+    """Call it before a player is shown these products. It writes once for each new content."""
+    remembered = rt.part(_remembered)
+    if economy in remembered:
+        return
+    rows = [
+        {"store": store, "store_product": id, "product": product.id, "seen_at": rt.now()}
+        | _terms(product)
+        for product in economy.products.values()
+        for store, id in product.store_ids.items()
+    ]
+    # In one order everywhere, so that two processes cannot deadlock.
+    rows.sort(key=lambda row: (row["store"], row["store_product"]))
+    add = rt.db.insert(listings)
+    latest = {name: add.excluded[name] for name in ("product", "grants", "usd_cents", "seen_at")}
+    if rows:
+        with rt.db.write() as db:
+            key = list(listings.primary_key)
+            db.execute(add.on_conflict_do_update(index_elements=key, set_=latest), rows)
+    remembered.add(economy)
+
+
+def quote_for(rt: Runtime, player: Player, store: str, product_id: str) -> Json | None:
+    """All that is needed to value a receipt later, with no token and under any release.
+
+    `terms` has an entry for each id that the store may know the product by, the current one first.
+    """
+    content = rt.content(player)
+    terms = _current_terms(content.read(FILE, parse), store, product_id)
+    earlier = (
+        select(listings)
+        .where(listings.c.store == store, listings.c.product == product_id)
+        .order_by(listings.c.seen_at.desc())
+        .limit(MOST_STORE_PRODUCTS)
+    )
+    with rt.db.read() as db:
+        for row in db.execute(earlier):
+            terms.setdefault(row.store_product, {"grants": row.grants, "usd_cents": row.usd_cents})
+    audience = {"segments": player.claims.segments, "variants": dict(player.claims.variants)}
+    return {"terms": terms, "release": content.plan.release, **audience} if terms else None
+
+
+def terms_when_paid(
+    rt: Runtime, quote: Json, store: str, product_id: str, store_product: str, paid_at: datetime
+) -> Json:
+    """A sale counts by when the player paid: not missed by a late receipt, nor caught by one."""
+    plan = rt.plans.current()
+    terms: dict[str, Json] = quote["terms"]
+    if plan.release == quote["release"]:
+        then = plan.content(quote["segments"], quote["variants"], paid_at).read(FILE, parse)
+        terms = terms | _current_terms(then, store, product_id)
+    return terms[store_product]
+
+
+def _current_terms(economy: Economy, store: str, product_id: str) -> dict[str, Json]:
+    product = economy.products.get(product_id)
+    if product is None:
+        return {}
+    id = product.id if store == "sandbox" else product.store_ids.get(store)
+    return {id: _terms(product)} if id else {}
+
+
+def _terms(product: Product) -> Json:
+    return {"grants": product.grants, "usd_cents": product.usd_cents}
+
+
+def _remembered(_rt: Runtime) -> WeakSet[Economy]:
+    return WeakSet()

@@ -1,0 +1,150 @@
+"""From a store's word to the ledger. Every store, the sandbox's too, grants through here."""
+
+from dataclasses import dataclass
+
+from sqlalchemy import select, update
+
+from tilefall_economy.content import Economy, content_for_everyone
+from tilefall_economy.purchases import catalogue, records, rules
+from tilefall_economy.purchases.records import GRANTED, REFUNDED, Purchase
+from tilefall_economy.purchases.rules import Refund
+from tilefall_economy.purchases.stores.configured import Stores
+from tilefall_economy.purchases.stores.store import (
+    MOST_UNITS,
+    Payment,
+    Rejection,
+    digest,
+    invalid_receipt,
+    wrong_player,
+)
+from tilefall_economy.purchases.tables import purchases, sales
+from tilefall_economy.shop import limits
+from tilefall_economy.times import on_players_clock
+from tilefall_economy.wallet.books import Wallet
+from tilefall_kit.jsons import Json
+from tilefall_kit.runtime import Runtime
+from tilefall_kit.storage.transaction import Transaction
+
+
+@dataclass(frozen=True)
+class Verified:
+    payment: Payment
+    terms: Json  # for one unit
+
+
+def verify(rt: Runtime, purchase: Purchase) -> Verified:
+    """Ask the store, outside any transaction. Raises Rejection or NoAnswer."""
+    assert purchase.quote is not None
+    store = rt.part(Stores).named(purchase.store)
+    payment = store.verify(purchase.receipt or "", list(purchase.quote["terms"]))
+    if payment.account is None and not payment.redeemed:
+        raise wrong_player("The purchase names no player. Give the store the player's id.")
+    if payment.account is not None and payment.account.lower() != purchase.player_id:
+        raise wrong_player("The purchase belongs to another player.")
+    if not 1 <= payment.quantity <= MOST_UNITS:
+        raise invalid_receipt(f"The quantity must be from 1 to {MOST_UNITS}.")
+    paid_at = payment.paid_at and on_players_clock(rt, payment.paid_at, purchase.clock_offset_ms)
+    which = purchase.store, purchase.product, payment.store_product
+    terms = catalogue.terms_when_paid(rt, purchase.quote, *which, paid_at or purchase.at)
+    return Verified(payment, terms)
+
+
+def confirm(rt: Runtime, tx: Transaction, wallet: Wallet, purchase: Purchase, it: Verified) -> None:
+    """Give a paid sale to this purchase and grant it. Raises Rejection if it has an owner."""
+    payment = it.payment
+    _claim_sale(tx, purchase, payment)
+    purchase.store_product, purchase.reference = payment.store_product, payment.order
+    purchase.test, purchase.quantity = payment.test, payment.quantity
+    purchase.grants = {name: n * payment.quantity for name, n in it.terms["grants"].items()}
+    purchase.usd_cents = it.terms["usd_cents"] * payment.quantity
+    purchase.quote, purchase.detail, purchase.tries = None, None, 0
+    # The receipt is saved with the grant, so a crash cannot leave it unconsumed and forgotten.
+    purchase.next_try_at = rt.now() if payment.to_consume else None
+    purchase.receipt = purchase.receipt if payment.to_consume else None
+    if payment.refund:
+        records.add_refund(tx, purchase.store, payment.refund)
+    _balance_books(tx, wallet, purchase)
+
+
+def take_refund(rt: Runtime, store: str, refund: Refund) -> bool:
+    """Record a refund or a reversal, and apply it if its purchase is known. False for a repeat."""
+    economy = content_for_everyone(rt)
+    new = _refund_known_owner(rt, economy, store, refund)
+    if new is None:  # a sale gets an owner only once, so a second try finds the right one
+        new = _refund_known_owner(rt, economy, store, refund)
+    assert new is not None
+    return new
+
+
+def _refund_known_owner(rt: Runtime, economy: Economy, store: str, refund: Refund) -> bool | None:
+    """None if the receipt came between looking for the owner and locking them."""
+    with rt.db.read() as db:
+        owner_id = db.scalar(
+            select(sales.c.purchase_id).where(records.is_sale(store, refund.sale_key))
+        )
+        owner = records.by_id(db, owner_id) if owner_id else None
+    now = on_players_clock(rt, rt.now(), owner.clock_offset_ms if owner else 0)
+    with rt.write(owner.player_id if owner else None, now) as tx:
+        if records.lock_sale(tx, store, refund.sale_key).purchase_id != owner_id:
+            return None
+        new = records.add_refund(tx, store, refund)
+        if new and owner_id and (purchase := records.by_id(tx.connection, owner_id)):
+            _balance_books(tx, Wallet(tx, economy), purchase)
+    return new
+
+
+def _claim_sale(tx: Transaction, purchase: Purchase, payment: Payment) -> None:
+    owner = records.lock_sale(tx, purchase.store, purchase.sale_key).player_id
+    # An order pays once even if a store were to accept two spellings of its token.
+    order_key = payment.order and digest(purchase.store, str(payment.test), payment.order)
+    if owner is None and order_key:
+        owner = tx.execute(select(sales.c.player_id).where(sales.c.order_key == order_key)).scalar()
+    if owner == purchase.player_id:
+        raise Rejection(409, "already_granted", "This payment was granted as another purchase.")
+    if owner is not None:
+        raise wrong_player("The purchase belongs to another player.")
+    claim = {"player_id": purchase.player_id, "purchase_id": purchase.id, "order_key": order_key}
+    tx.execute(update(sales).where(records.is_sale(purchase.store, purchase.sale_key)), claim)
+
+
+def _balance_books(tx: Transaction, wallet: Wallet, purchase: Purchase) -> None:
+    """Move the wallet and the revenue to what the sale and all its refunds now come to."""
+    share = rules.refunded_share(records.refunds_of(tx.connection, purchase), purchase.quantity)
+    if share < 1 and not purchase.delivered:
+        _deliver(tx, wallet, purchase)
+    if purchase.delivered:
+        due = rules.to_take_back(purchase.grants, share)
+        _adjust(tx, wallet, purchase, due, int(purchase.usd_cents * share))
+    purchase.status = GRANTED if share < 1 else REFUNDED
+    records.save(tx, purchase)
+
+
+def _deliver(tx: Transaction, wallet: Wallet, purchase: Purchase) -> None:
+    wallet.grant(purchase.grants, "purchase", purchase.cause(), purchase.product)
+    limits.count(tx, purchase.product, limits.tally_of(tx, purchase.product), purchase.quantity)
+    _report(tx, purchase, purchase.usd_cents)
+    paid_before = select(purchases.c.id).where(
+        purchases.c.player_id == purchase.player_id, purchases.c.delivered, ~purchases.c.test
+    )
+    if not purchase.test and not tx.execute(paid_before.limit(1)).first():
+        tx.send("progress", "first_purchase", {}, id=f"first_purchase:{purchase.player_id}")
+    purchase.delivered = True
+
+
+def _adjust(
+    tx: Transaction, wallet: Wallet, purchase: Purchase, due: dict[str, int], due_cents: int
+) -> None:
+    taken = purchase.taken_back
+    moves = {item: taken.get(item, 0) - due.get(item, 0) for item in {**taken, **due}}
+    if deltas := {item: delta for item, delta in moves.items() if delta}:
+        purchase.adjustments += 1
+        reason = "refund" if sum(deltas.values()) < 0 else "refund_reversed"
+        wallet.change(deltas, reason, purchase.cause(purchase.adjustments), purchase.product)
+    if cents := purchase.refunded_cents - due_cents:
+        _report(tx, purchase, cents, **({"reversal": True} if cents > 0 else {}))
+    purchase.taken_back, purchase.refunded_cents = due, due_cents
+
+
+def _report(tx: Transaction, purchase: Purchase, usd_cents: int, **more: bool) -> None:
+    about = {"product": purchase.product, "store": purchase.store, "test": purchase.test}
+    tx.event("purchase", usd_cents=usd_cents, **about, **more)

@@ -1,0 +1,115 @@
+"""A purchase, its sale and its refunds, as they are read and written."""
+
+from dataclasses import asdict, dataclass, field, fields
+from datetime import datetime
+from typing import Any
+
+from sqlalchemy import ColumnElement, Connection, Row, insert, select, update
+
+from tilefall_economy.grants import Grant
+from tilefall_economy.purchases.rules import Refund
+from tilefall_economy.purchases.tables import purchases, refunds, sales
+from tilefall_kit.jsons import Json
+from tilefall_kit.storage.transaction import Transaction
+
+PENDING, GRANTED, REFUNDED, CANCELLED, REFUSED = STATUSES = (
+    "pending",
+    "granted",
+    "refunded",
+    "cancelled",
+    "refused",
+)
+
+
+@dataclass
+class Purchase:
+    id: str
+    player_id: str
+    store: str
+    sale_key: str
+    product: str
+    at: datetime  # when the receipt came, on the player's clock
+    clock_offset_ms: int
+    received_at: datetime  # the same in real time
+    quote: Json | None  # until it is confirmed; see catalogue.quote_for
+    receipt: str | None  # until the store needs nothing more from us
+    status: str = PENDING
+    detail: str | None = None
+    tries: int = 0
+    next_try_at: datetime | None = None  # set while there is work for the store's job
+    position: int | None = None
+    # What the store confirmed. Grants and cents are for the whole quantity.
+    store_product: str | None = None
+    reference: str | None = None
+    test: bool = False
+    quantity: int = 1
+    grants: Grant = field(default_factory=dict)
+    usd_cents: int = 0
+    # What the books show.
+    delivered: bool = False
+    taken_back: Grant = field(default_factory=dict)
+    refunded_cents: int = 0
+    adjustments: int = 0
+
+    @property
+    def confirmed(self) -> bool:
+        return self.status in (GRANTED, REFUNDED)
+
+    def cause(self, adjustment: int = 0) -> str:
+        """What the ledger calls its delivery, or its nth refund or reversal."""
+        return f"refund:{self.id}:{adjustment}" if adjustment else f"purchase:{self.id}"
+
+    def close(self, status: str, detail: str) -> None:
+        """End it unconfirmed."""
+        self.status, self.detail = status, detail
+        self.quote = self.receipt = self.next_try_at = None
+
+
+def as_purchase(row: Row[Any]) -> Purchase:
+    return Purchase(**row._asdict())
+
+
+def find(db: Connection, *conditions: ColumnElement[bool]) -> list[Purchase]:
+    return [as_purchase(row) for row in db.execute(select(purchases).where(*conditions))]
+
+
+def by_id(db: Connection, id: str) -> Purchase | None:
+    return next(iter(find(db, purchases.c.id == id)), None)
+
+
+def sent_before(db: Connection, like: Purchase) -> Purchase | None:
+    same = ("player_id", "store", "sale_key", "product")
+    return next(iter(find(db, *(purchases.c[name] == getattr(like, name) for name in same))), None)
+
+
+def save(tx: Transaction, purchase: Purchase) -> None:
+    row = asdict(purchase)
+    if row.pop("position") is None:
+        added = tx.execute(insert(purchases).returning(purchases.c.position), row)
+        purchase.position = added.scalar_one()
+    else:
+        tx.execute(update(purchases).where(purchases.c.position == purchase.position), row)
+
+
+def is_sale(store: str, key: str) -> ColumnElement[bool]:
+    return (sales.c.store == store) & (sales.c.key == key)
+
+
+def lock_sale(tx: Transaction, store: str, key: str) -> Row[Any]:
+    """Always after the player's lock, and never before one, so that nothing can deadlock."""
+    tx.execute(tx.insert(sales).on_conflict_do_nothing(), {"store": store, "key": key})
+    return tx.execute(select(sales).where(is_sale(store, key)).with_for_update()).one()
+
+
+def add_refund(tx: Transaction, store: str, refund: Refund) -> bool:
+    """Whether it is new."""
+    add = tx.insert(refunds).on_conflict_do_nothing().returning(refunds.c.id)
+    return bool(tx.execute(add, {"store": store, **asdict(refund)}).first())
+
+
+REFUNDS = select(*(refunds.c[each.name] for each in fields(Refund)))
+
+
+def refunds_of(db: Connection, purchase: Purchase) -> list[Refund]:
+    its = REFUNDS.where(refunds.c.store == purchase.store, refunds.c.sale_key == purchase.sale_key)
+    return [Refund(*row) for row in db.execute(its.order_by(refunds.c.at))]

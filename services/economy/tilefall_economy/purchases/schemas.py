@@ -1,0 +1,72 @@
+from marshmallow import EXCLUDE, Schema, fields
+
+from tilefall_economy.content import REAL_STORES
+from tilefall_economy.purchases.records import STATUSES
+from tilefall_economy.wallet.schemas import Balances, amounts
+from tilefall_kit.shapes import Choice, Shape, Text
+
+STORES = (*REAL_STORES, "sandbox")
+LONGEST_RECEIPT = 16_384
+
+
+class NewPurchase(Shape):
+    store = Choice(*STORES, required=True)
+    product = Text(64, required=True)
+    receipt = Text(
+        LONGEST_RECEIPT,
+        least=0,
+        allow_none=True,
+        metadata={"description": "Apple's signed transaction, or Google's purchase token"},
+    )
+
+
+class Purchase(Schema):
+    id = fields.String(required=True)
+    store = Choice(*STORES, required=True)
+    product = fields.String(required=True)
+    status = Choice(*STATUSES, required=True)
+    detail = fields.String(required=True, allow_none=True)
+    at = fields.DateTime(required=True)
+    quantity = fields.Integer(required=True)
+    grants = amounts(required=True, metadata={"description": "Empty until the store confirms"})
+    usd_cents = fields.Integer(required=True)
+    test = fields.Boolean(required=True)
+
+
+class PurchaseOutcome(Purchase, Balances):
+    pass
+
+
+class Refund(Schema):
+    at = fields.DateTime(required=True)
+    percent = fields.Float(
+        required=True,
+        allow_none=True,
+        metadata={"description": "How much of the purchase is refunded from then; 0 is a reversal"},
+    )
+    quantity = fields.Integer(
+        required=True, allow_none=True, metadata={"description": "Or how many more of its units"}
+    )
+
+
+class FullPurchase(Purchase):
+    reference = fields.String(
+        required=True,
+        allow_none=True,
+        metadata={"description": "Apple's transaction id, or Google's order id"},
+    )
+    taken_back = amounts(required=True)
+    refunded_cents = fields.Integer(required=True)
+    refunds = fields.List(fields.Nested(Refund), required=True)
+    awaiting_consume = fields.Boolean(required=True)
+
+
+class AppleNotification(Schema):
+    class Meta:
+        unknown = EXCLUDE  # Apple may add to it
+
+    signed_payload = Text(60_000, required=True, data_key="signedPayload")
+
+
+class Taken(Schema):
+    status = Choice("ok", required=True)

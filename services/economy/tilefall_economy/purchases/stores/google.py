@@ -1,0 +1,148 @@
+"""Google Play: looking a purchase up, consuming it, and listing the voided ones."""
+
+import re
+from collections.abc import Sequence
+from datetime import datetime
+from typing import Any
+from urllib.parse import quote, urlencode
+
+from tilefall_economy.outside import Line, NoAnswer
+from tilefall_economy.purchases.rules import WHOLE, Refund
+from tilefall_economy.purchases.stores.google_account import ServiceAccount
+from tilefall_economy.purchases.stores.store import (
+    Declined,
+    Payment,
+    Rejection,
+    digest,
+    invalid_receipt,
+    wrong_product,
+)
+from tilefall_economy.settings import StoreSettings
+from tilefall_kit.clock import from_ms, to_ms
+from tilefall_kit.jsons import Json, loads
+from tilefall_kit.runtime import Runtime
+
+PURCHASED, CANCELLED, PENDING = 0, 1, 2  # purchaseState
+TEST, PROMO = 0, 1  # purchaseType
+CONSUMED = 1  # consumptionState
+PAGE = 1000
+
+_TOKEN = re.compile(r"[A-Za-z0-9_-][A-Za-z0-9._-]{0,4095}")
+_MALFORMED = (KeyError, TypeError, ValueError, AttributeError, OverflowError)
+
+
+class PlayStore:
+    def __init__(self, rt: Runtime, settings: StoreSettings) -> None:
+        self._line = Line(rt, "Google Play")
+        self._account = ServiceAccount(settings, self._line)
+        app = f"androidpublisher/v3/applications/{quote(settings.google_package_name, safe='')}"
+        self._url = f"{settings.google_api_url.rstrip('/')}/{app}/purchases"
+
+    def sale_key(self, receipt: str) -> str:
+        if not _TOKEN.fullmatch(receipt):
+            raise invalid_receipt("Send the purchase token alone.")
+        return digest(receipt)
+
+    def verify(self, receipt: str, store_products: Sequence[str]) -> Payment:
+        return self._line.wait_for(lambda: self._look_up(receipt, store_products))
+
+    def consume(self, receipt: str, store_product: str) -> None:
+        """Returns once Google needs nothing more, so a repeat after a crash is a success."""
+        path = _path(store_product, receipt)
+        try:
+            self._line.wait_for(lambda: self._call("POST", f"{path}:consume"))
+        except Declined as refusal:
+            now = self._line.wait_for(lambda: self._call("GET", path))
+            if now.get("consumptionState") != CONSUMED and now.get("purchaseState") != CANCELLED:
+                raise refusal
+
+    def voided(self, since: datetime, page_token: str | None) -> tuple[list[Refund], str | None]:
+        """One page of the refunds that Google has seen since then, and the next page's token."""
+        query: Json = {"token": page_token} if page_token else {"startTime": to_ms(since)}
+        query |= {"maxResults": PAGE, "type": 0, "includeQuantityBasedPartialRefund": "true"}
+        path = f"voidedpurchases?{urlencode(query)}"
+        page = self._line.wait_for(lambda: self._call("GET", path))
+        try:
+            refunds = [_refund(each) for each in page.get("voidedPurchases", ())]
+            return refunds, page.get("tokenPagination", {}).get("nextPageToken")
+        except _MALFORMED:
+            raise NoAnswer("Google Play's list of voided purchases made no sense") from None
+
+    def _look_up(self, token: str, store_products: Sequence[str]) -> Payment:
+        rejection = invalid_receipt("Google Play knows no such purchase in this app.")
+        for store_product in store_products:
+            try:
+                found = self._call("GET", _path(store_product, token))
+            except Declined as reason:
+                if str(reason) == "purchaseTokenDoesNotMatchProductId":
+                    rejection = wrong_product()
+                continue
+            if found.get("productId", store_product) != store_product:
+                rejection = wrong_product()
+            elif found.get("purchaseToken", token) == token:
+                try:
+                    return _payment(found, store_product)
+                except _MALFORMED:
+                    raise NoAnswer("Google Play's answer made no sense") from None
+        raise rejection
+
+    def _call(self, method: str, path: str) -> Json:
+        headers = {"Authorization": f"Bearer {self._account.access_token()}"}
+        answer = self._line.request(method, f"{self._url}/{path}", headers)
+        document = _json_object(answer.data)
+        if answer.status in (200, 204) and (document is not None or method == "POST"):
+            return document or {}
+        if answer.status == 401:
+            self._account.forget_token()
+        reason = _reason(document)
+        # Anything else is a fault of Google's, of a proxy or of our settings, not of the receipt.
+        if answer.status in (400, 404, 410) and reason not in (None, "applicationNotFound"):
+            raise Declined(reason)
+        raise NoAnswer(f"Google Play answered {answer.status} {reason or ''}".strip())
+
+
+def _path(store_product: str, token: str) -> str:
+    return f"products/{store_product}/tokens/{token}"
+
+
+def _json_object(data: bytes) -> Json | None:
+    try:
+        document = loads(data)
+    except ValueError:
+        return None
+    return document if isinstance(document, dict) else None
+
+
+def _reason(document: Any) -> str | None:
+    """None unless this is one of Google's own error documents."""
+    try:
+        return str((document["error"].get("errors") or [{}])[0].get("reason", "declined"))[:100]
+    except _MALFORMED:
+        return None
+
+
+def _payment(found: Json, store_product: str) -> Payment:
+    state, paid_at = found.get("purchaseState"), found.get("purchaseTimeMillis")
+    if state == CANCELLED:
+        raise Rejection(409, "purchase_cancelled", "The purchase was cancelled.")
+    if state not in (PURCHASED, PENDING):
+        raise NoAnswer("Google Play named no purchaseState that is known here")
+    return Payment(
+        store_product,
+        found.get("obfuscatedExternalAccountId") or None,
+        int(found.get("quantity", 1)),
+        paid=state == PURCHASED,
+        paid_at=from_ms(int(paid_at)) if paid_at else None,
+        redeemed=found.get("purchaseType") == PROMO,
+        test=found.get("purchaseType") == TEST,
+        order=found.get("orderId") or None,
+        to_consume=found.get("consumptionState") != CONSUMED,
+    )
+
+
+def _refund(voided: Json) -> Refund:
+    """A record with no quantity voids all that is left of its purchase."""
+    key, at = digest(voided["purchaseToken"]), int(voided["voidedTimeMillis"])
+    units = int(voided.get("voidedQuantity") or 0)
+    id = digest(key, str(at), str(units))
+    return Refund(id, key, from_ms(at), None if units else WHOLE, units or None)

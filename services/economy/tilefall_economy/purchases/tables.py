@@ -1,0 +1,83 @@
+from sqlalchemy import BigInteger, Boolean, Column, Index, Integer, Table, Text, UniqueConstraint
+
+from tilefall_economy.metadata import metadata
+from tilefall_kit.storage.columns import Document, Instant, Serial
+
+# A receipt that a player sent, and what became of it. Its fields are those of records.Purchase.
+purchases = Table(
+    "purchases",
+    metadata,
+    Column("position", Serial, primary_key=True),
+    Column("id", Text, nullable=False, unique=True),
+    Column("player_id", Text, nullable=False),
+    Column("store", Text, nullable=False),
+    Column("sale_key", Text, nullable=False),
+    Column("product", Text, nullable=False),
+    Column("at", Instant, nullable=False),
+    Column("clock_offset_ms", BigInteger, nullable=False),
+    Column("received_at", Instant, nullable=False),
+    Column("quote", Document),
+    Column("receipt", Text),
+    Column("status", Text, nullable=False),
+    Column("detail", Text),
+    Column("tries", Integer, nullable=False),
+    Column("next_try_at", Instant, index=True),
+    Column("store_product", Text),
+    Column("reference", Text),
+    Column("test", Boolean, nullable=False),
+    Column("quantity", Integer, nullable=False),
+    Column("grants", Document, nullable=False),
+    Column("usd_cents", BigInteger, nullable=False),
+    Column("delivered", Boolean, nullable=False),
+    Column("taken_back", Document, nullable=False),
+    Column("refunded_cents", BigInteger, nullable=False),
+    Column("adjustments", Integer, nullable=False),
+    UniqueConstraint("player_id", "store", "sale_key", "product"),
+)
+
+# A payment that a store has confirmed, or refunded. This row is what makes it grant once, and
+# its lock is where a receipt and a refund meet, whichever comes first. Keys are digests.
+sales = Table(
+    "sales",
+    metadata,
+    Column("store", Text, primary_key=True),
+    Column("key", Text, primary_key=True),
+    Column("order_key", Text, unique=True),
+    Column("player_id", Text),
+    Column("purchase_id", Text),
+)
+
+# Every refund and reversal that a store has told us of. Append-only.
+refunds = Table(
+    "refunds",
+    metadata,
+    Column("store", Text, primary_key=True),
+    Column("id", Text, primary_key=True),
+    Column("sale_key", Text, nullable=False),
+    Column("at", Instant, nullable=False),
+    Column("millipercent", Integer),
+    Column("quantity", Integer),
+    Index("refunds_by_sale", "store", "sale_key"),
+)
+
+# The last terms of everything that has been on sale, for receipts that outlive their product.
+listings = Table(
+    "listings",
+    metadata,
+    Column("store", Text, primary_key=True),
+    Column("store_product", Text, primary_key=True),
+    Column("product", Text, nullable=False),
+    Column("grants", Document, nullable=False),
+    Column("usd_cents", BigInteger, nullable=False),
+    Column("seen_at", Instant, nullable=False),
+)
+
+# How far a store's list of refunds has been read, and where a reading that was cut short resumes.
+refund_polls = Table(
+    "refund_polls",
+    metadata,
+    Column("store", Text, primary_key=True),
+    Column("read_until", Instant),
+    Column("started_at", Instant),
+    Column("page_token", Text),
+)

@@ -1,0 +1,24 @@
+from functools import partial
+
+from tilefall_economy.content import REAL_STORES, content_for_everyone
+from tilefall_economy.purchases.catalogue import remember_listings
+from tilefall_economy.purchases.finishing import finish_purchases
+from tilefall_economy.purchases.voided import poll_voided
+from tilefall_kit.runtime import Runtime
+from tilefall_kit.service import Job
+
+
+def remember_products(rt: Runtime) -> None:
+    """For apps that take their product list from the store, and never open the shop."""
+    remember_listings(rt, content_for_everyone(rt))
+
+
+JOBS = [
+    # A job for each store, so that one that is down holds up no other.
+    *(
+        Job(f"finish_{store}_purchases", partial(finish_purchases, store), 5)
+        for store in REAL_STORES
+    ),
+    Job("poll_voided_purchases", poll_voided, every_seconds=300, queue="slow"),
+    Job("remember_products", remember_products, every_seconds=10),
+]

@@ -1,0 +1,63 @@
+"""Google Play tells nobody of a refund, so its list of voided purchases is read on a timer."""
+
+from datetime import timedelta
+
+from sqlalchemy import select
+
+from tilefall_economy.outside import NoAnswer
+from tilefall_economy.purchases import granting, metrics
+from tilefall_economy.purchases.rules import Refund
+from tilefall_economy.purchases.stores.configured import Stores
+from tilefall_economy.purchases.stores.store import Declined
+from tilefall_economy.purchases.tables import refund_polls, refunds
+from tilefall_kit.jsons import Json
+from tilefall_kit.logs import log
+from tilefall_kit.runtime import Runtime
+
+STORE = "google"
+REACH = timedelta(days=30) - timedelta(minutes=10)  # Google refuses a start that is any older
+OVERLAP = timedelta(days=1)  # a record can show up late, and a repeat costs nothing
+PAGES_PER_RUN = 25  # the quota is 30 calls in 30 seconds
+
+
+def poll_voided(rt: Runtime) -> None:
+    """The place is saved after each page has been applied, so a failure skips nothing."""
+    google = rt.part(Stores).google
+    if google is None:
+        return
+    with rt.db.read() as db:
+        place = db.execute(select(refund_polls).where(refund_polls.c.store == STORE)).first()
+    since, token, started_at = rt.now() - REACH, None, rt.now()
+    if place and place.read_until:
+        since = max(since, place.read_until - OVERLAP)
+    if place and place.page_token:
+        token, started_at = place.page_token, place.started_at
+    for _ in range(PAGES_PER_RUN):
+        try:
+            page, token = google.voided(since, token)
+        except (NoAnswer, Declined) as failure:
+            metrics.note_silence(STORE, failure)
+            if isinstance(failure, Declined):  # the page token has lapsed, so start over
+                _save_place(rt, {"page_token": None})
+            return
+        _apply(rt, page)
+        finished = {} if token else {"read_until": started_at}
+        _save_place(rt, {"page_token": token, "started_at": started_at, **finished})
+        if not token:
+            return
+
+
+def _apply(rt: Runtime, page: list[Refund]) -> None:
+    ids = [refund.id for refund in page]
+    seen = select(refunds.c.id).where(refunds.c.store == STORE, refunds.c.id.in_(ids))
+    with rt.db.read() as db:
+        known = set(db.scalars(seen))
+    for refund in page:
+        if refund.id not in known and granting.take_refund(rt, STORE, refund):
+            log.info("refund_taken", store=STORE, id=refund.id)
+
+
+def _save_place(rt: Runtime, place: Json) -> None:
+    add = rt.db.insert(refund_polls).values(store=STORE, **place)
+    with rt.db.write_once() as db:
+        db.execute(add.on_conflict_do_update(index_elements=["store"], set_=place))

@@ -1,0 +1,27 @@
+"""UTC days, and a player's time when the player is not the one who is calling."""
+
+from datetime import datetime, timedelta
+
+from tilefall_kit.access.tokens import Player
+from tilefall_kit.clock import EPOCH, MILLISECOND
+from tilefall_kit.runtime import Runtime
+
+DAY = timedelta(days=1)
+
+
+def day_of(moment: datetime) -> int:
+    return (moment - EPOCH) // DAY
+
+
+def start_of(day: int) -> datetime:
+    return EPOCH + day * DAY
+
+
+def offset_of(player: Player) -> int:
+    """Kept with a ticket or a purchase, since its callback or refund will carry no token."""
+    return (player.claims.clock_offset or timedelta()) // MILLISECOND
+
+
+def on_players_clock(rt: Runtime, real_time: datetime, offset_ms: int) -> datetime:
+    """The same data may be served outside the sandbox later, where no clock is shifted."""
+    return real_time + offset_ms * MILLISECOND if rt.settings.sandbox else real_time
