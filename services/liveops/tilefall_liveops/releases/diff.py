@@ -3,11 +3,12 @@
 import difflib
 import hashlib
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
 
 from tilefall_kit.content.files import ContentError, parse_toml
 from tilefall_kit.content.overrides import Override
-from tilefall_kit.jsons import Json, canonical
+from tilefall_kit.jsons import Json
 from tilefall_liveops.plan.layers import Layer
 from tilefall_liveops.releases.layout import level_number
 
@@ -70,30 +71,49 @@ def place_of(override: Override) -> str:
     return f"{override.key} in {override.file}" if override.key else override.file
 
 
-def moved_levels(before: Files, after: Files) -> Iterator[tuple[int, int]]:
-    """Old and new numbers of the levels that left one place and turned up in another."""
-    changed = [path for path in changed_paths(before, after) if level_number(path)]
-    left: dict[bytes, list[int]] = defaultdict(list)
-    arrived = []
-    for path in changed:
-        old, new = _identity(before.get(path)), _identity(after.get(path))
-        if old != new:
-            left[old].append(level_number(path) or 0)
-            arrived.append((new, level_number(path) or 0))
-    for identity, number in arrived:
-        if identity and left[identity]:
-            yield left[identity].pop(0), number
+def moved_levels(before: Files, after: Files) -> list[tuple[int, int]]:
+    """Old and new numbers of the levels that left one place and turned up in another.
+
+    A level may be retuned as it moves, so it is known by its board and objectives, or its name.
+    """
+    changed = {level_number(path) or 0 for path in changed_paths(before, after)} - {0}
+    old, new = _marks_by_level(before, changed), _marks_by_level(after, changed)
+    came_from: dict[int, int] = {}
+    for known_by in (("drawing", "name"), ("drawing",), ("name",)):
+        left, arrived = _by_marks(old, known_by), _by_marks(new, known_by)
+        for marks, numbers in arrived.items():
+            stayed = set(numbers) & set(left[marks])
+            sources = [number for number in left[marks] if number not in stayed]
+            places = [number for number in numbers if number not in stayed]
+            for source, place in [*((n, n) for n in stayed), *zip(sources, places, strict=False)]:
+                came_from[place] = source
+                del old[source], new[place]
+    return [(source, place) for place, source in sorted(came_from.items()) if source != place]
 
 
-def _identity(text: str | None) -> bytes:
-    """A level that is retuned as it moves is still known: by its name, or else by its board."""
-    if text is None:
-        return b""
-    try:
-        level = parse_toml(text, "")
-        return canonical(level.get("name") or [level["board"].split(), level.get("objectives")])
-    except (ContentError, KeyError, AttributeError, TypeError):
-        return text.encode()
+def _marks_by_level(files: Files, numbers: set[int]) -> dict[int, dict[str, str]]:
+    found = {}
+    for path, text in files.items():
+        if (number := level_number(path) or 0) in numbers:
+            with suppress(ContentError):
+                level = parse_toml(text, path)
+                drawing = (
+                    str(level.get("board")).split(),
+                    level.get("size"),
+                    level.get("objectives"),
+                )
+                found[number] = {"drawing": str(drawing), "name": str(level.get("name", ""))}
+    return found
+
+
+def _by_marks(
+    levels: dict[int, dict[str, str]], known_by: tuple[str, ...]
+) -> dict[tuple[str, ...], list[int]]:
+    grouped = defaultdict(list)
+    for number, marks in sorted(levels.items()):
+        if any(key := tuple(marks[name] for name in known_by)):
+            grouped[key].append(number)
+    return grouped
 
 
 def is_affected(override: Override, before: Files, after: Files) -> bool:

@@ -1,10 +1,10 @@
 """The content folder: it is the first release, and in the sandbox each save is another."""
 
 import sys
-import time
 from collections.abc import Mapping
 from dataclasses import asdict
 from pathlib import Path
+from time import monotonic, sleep
 
 from sqlalchemy import insert, select, update
 
@@ -61,15 +61,15 @@ def _publish_first(rt: Runtime) -> None:
 
 
 def _problems_once_services_answer(rt: Runtime, files: Mapping[str, str]) -> list[ContentProblem]:
-    deadline = time.monotonic() + PATIENCE_SECONDS
+    deadline = monotonic() + PATIENCE_SECONDS
     while True:
         try:
             return problems_of(rt, files)
         except Unavailable as error:
-            if time.monotonic() > deadline:
+            if monotonic() > deadline:
                 raise SetupError(f"cannot check the first release. {error}") from None
             log.warning("first_release_waits", cause=str(error))
-            time.sleep(RETRY_SECONDS)
+            sleep(RETRY_SECONDS)
 
 
 def publish_saved_changes(rt: Runtime) -> None:

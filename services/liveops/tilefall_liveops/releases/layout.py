@@ -11,18 +11,14 @@ from tilefall_kit.content.folder import LARGEST_RELEASE, MOST_FILES
 READERS = ("engine", "economy", "progress")
 SERVICE_FILES = tuple(f"{service}.toml" for service in READERS)
 
-_LEVEL = re.compile(r"levels/([0-9]{1,6})\.toml")
+_LEVEL = re.compile(r"levels/0*([1-9][0-9]{0,5})\.toml")
 
 Validate = Callable[[str, Mapping[str, str]], Iterable[ContentProblem]]
 
 
 def level_number(path: str) -> int | None:
     match = _LEVEL.fullmatch(path)
-    return int(match[1]) if match and path == level_path(int(match[1])) else None
-
-
-def level_path(number: int) -> str:
-    return f"levels/{number:03}.toml"
+    return int(match[1]) if match else None
 
 
 def belongs(path: str) -> bool:
@@ -58,5 +54,5 @@ def _nearest(path: str) -> str | None:
     name = path.lower().rpartition("/")[2]
     if close := difflib.get_close_matches(name.removesuffix(".toml"), READERS, n=1):
         return f"{close[0]}.toml"
-    number = re.search(r"[0-9]{1,6}", name)
-    return level_path(int(number[0])) if number else None
+    number = re.search(r"[1-9][0-9]{0,5}", name)
+    return f"levels/{int(number[0]):03}.toml" if number else None

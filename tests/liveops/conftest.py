@@ -1,0 +1,14 @@
+import pytest
+
+from tests.liveops.operating import Operator
+
+
+@pytest.fixture
+def operator(world):
+    return Operator(world)
+
+
+@pytest.fixture
+def sqlite_operator(sqlite_world):
+    """For behaviour in which the database plays no part."""
+    return Operator(sqlite_world)
