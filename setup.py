@@ -5,8 +5,8 @@ from setuptools import setup
 
 RULES = "services/engine/tilefall_rules"
 COMPILED_MODULES = """
-    actions appraisal board bots clearing dealing dice falling game grid matches pieces play refill
-    snapshot steps swaps terms trials
+    actions appraisal board bots clearing dealing dice falling game grid inputs matches pieces play
+    refill snapshot steps swaps terms trials
 """.split()  # noqa: SIM905
 
 extensions = mypycify(

@@ -7,6 +7,7 @@ from mypy_extensions import i64
 
 from tilefall_rules.errors import ActionError
 from tilefall_rules.grid import DOWN, MAX_SIDE, NOWHERE, RIGHT, cell_at, point
+from tilefall_rules.inputs import whole
 from tilefall_rules.pieces import HOLE, is_movable, is_plain
 from tilefall_rules.play import OUT_OF_MOVES, PLAYING, STATUSES, Play
 
@@ -71,14 +72,8 @@ def check_action(play: Play, action: Action) -> None:
             raise ActionError("cell_locked", "Only a plain, unchained tile can become a bomb.")
 
 
-def _whole(value: object) -> int | None:
-    if isinstance(value, float) and value.is_integer():
-        return int(value)
-    return value if isinstance(value, int) and not isinstance(value, bool) else None
-
-
 def _read_time(value: object) -> i64:
-    at_ms = 0 if value is None else _whole(value)
+    at_ms = 0 if value is None else whole(value)
     if at_ms is None:
         raise ActionError("invalid_action", "at_ms must be a whole number.")
     return min(max(at_ms, 0), _LATEST_MS)
@@ -87,7 +82,7 @@ def _read_time(value: object) -> i64:
 def _read_cell(action: Mapping[object, object], key: str) -> i64:
     value = action.get(key)
     if isinstance(value, (list, tuple)) and len(value) == 2:
-        x, y = _whole(value[0]), _whole(value[1])
+        x, y = whole(value[0]), whole(value[1])
         if x is not None and y is not None:
             return cell_at(x, y) if 0 <= x < MAX_SIDE and 0 <= y < MAX_SIDE else NOWHERE
     raise ActionError("invalid_action", f"{key} must be a cell: two whole numbers, [x, y].")

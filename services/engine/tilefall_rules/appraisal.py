@@ -60,18 +60,22 @@ def progress_at(board: Board, cell: i64) -> i64:
         goal: i64 = (
             CHAIN_GOAL if piece & CHAIN else BLOCKER_GOAL if piece & BLOCKER else COLLECT_GOAL
         )
-        return 1 if board.still_needed(goal) else 0
+        return 1 if board.needs(goal) else 0
     if not piece & (COLORS | BOMB):
         return 0
-    progress: i64 = 1 if board.still_needed(piece & COLORS) else 0
-    if board.ice[cell] and board.still_needed(ICE_GOAL):
+    progress = progress_by_color(board, piece)
+    if board.ice[cell] and board.needs(ICE_GOAL):
         progress += 1
-    if board.still_needed(DROP_GOAL) and is_under_drop_item(board, cell):
+    if board.needs(DROP_GOAL) and _is_under_drop_item(board, cell):
         progress += 1
     return progress
 
 
-def is_under_drop_item(board: Board, cell: i64) -> bool:
+def progress_by_color(board: Board, piece: i64) -> i64:
+    return 1 if board.needs(piece & COLORS) and not piece & CHAIN else 0
+
+
+def _is_under_drop_item(board: Board, cell: i64) -> bool:
     while cell:
         cell = board.terms.above[cell]
         if board.pieces[cell] == DROP:

@@ -22,13 +22,16 @@ class Board:
         pieces = self.pieces
         pieces[first], pieces[second] = pieces[second], pieces[first]
 
+    def needs(self, goal: i64) -> bool:
+        return self.tally[goal] < self.terms.targets[goal]
+
     def still_needed(self, goal: i64) -> i64:
         needed = self.terms.targets[goal] - self.tally[goal]
         return needed if needed > 0 else 0
 
     def objectives_met(self) -> bool:
         for goal in self.terms.goals:  # noqa: SIM110 - a generator would cost a tenth of a move
-            if self.still_needed(goal):
+            if self.needs(goal):
                 return False
         return True
 

@@ -11,6 +11,7 @@ from tilefall_rules.appraisal import (
     combo_rank,
     preview,
     progress_at,
+    progress_by_color,
     progress_of,
     special_rank,
     take_back,
@@ -19,17 +20,17 @@ from tilefall_rules.board import Board
 from tilefall_rules.clearing import Clearing
 from tilefall_rules.dice import seeded
 from tilefall_rules.game import Game
-from tilefall_rules.grid import DOWN, RIGHT, SmallSet, y_of
-from tilefall_rules.pieces import BLOCKER, BOMB, CHAIN, SPECIALS
+from tilefall_rules.grid import RIGHT, SIDES, SmallSet, x_of, y_of
+from tilefall_rules.pieces import BLOCKER, BOMB, CHAIN, DROP, HOLE, SPECIALS
 from tilefall_rules.play import PLAYING
 from tilefall_rules.steps import Json
-from tilefall_rules.swaps import points_of, second_cell
-from tilefall_rules.terms import SCORE_GOAL
+from tilefall_rules.swaps import first_cell, points_of, second_cell
+from tilefall_rules.terms import DROP_GOAL, SCORE_GOAL
 
 BOTS: Final = ("random", "casual", "skilled")
 _RANDOM: Final = 0
 _CASUAL: Final = 1
-_PACES_MS: Final = (2000, 3500, 2500)
+_PACES_MS: Final = (3500, 3500, 2500)
 
 _NOTICES_PERCENT: Final = 30
 _NOTICES_COMBO_PERCENT: Final = 80
@@ -84,13 +85,15 @@ def _looks(clearing: Clearing) -> i64:
 def _worth(clearing: Clearing, swap: i64) -> i64:
     """What a skilled player gains now and later, less the specials that it uses up."""
     board, hits = clearing.board, clearing.hits
-    per_cell: i64 = 12 if board.still_needed(SCORE_GOAL) else 3
+    per_cell: i64 = 12 if board.needs(SCORE_GOAL) else 3
     # A low clear moves more tiles, which brings more cascades and fresh swaps.
     worth = 25 * special_rank(clearing) + y_of(second_cell(swap))
     for index in range(hits.count):
         cell = hits.members[index]
         piece = board.pieces[cell]
-        worth += per_cell + 20 * progress_at(board, cell)
+        # Any tile may serve a colour objective, but the other objectives have only a few cells.
+        for_color = progress_by_color(board, piece)
+        worth += per_cell + 16 * for_color + 36 * (progress_at(board, cell) - for_color)
         if piece & (BLOCKER | CHAIN):
             worth += 12
         elif piece & SPECIALS:
@@ -98,11 +101,27 @@ def _worth(clearing: Clearing, swap: i64) -> i64:
     for index in range(clearing.new_specials):
         if _has_special_beside(clearing, clearing.new_cells[index]):
             worth += 30
+    first, second = first_cell(swap), second_cell(swap)
+    if board.pieces[first] == DROP:
+        worth += _drop_position(board, first) - _drop_position(board, second)
+    if board.pieces[second] == DROP:
+        worth += _drop_position(board, second) - _drop_position(board, first)
     return worth
 
 
+def _drop_position(board: Board, cell: i64) -> i64:
+    """How well placed a drop item is: near its exit, and off the edges, where matches are rare."""
+    if not board.needs(DROP_GOAL):
+        return 0
+    to_fall = y_of(board.terms.exits[x_of(cell)]) - y_of(cell)
+    if to_fall == 0:
+        return 60
+    on_edge = (board.pieces[cell - RIGHT] | board.pieces[cell + RIGHT]) & HOLE
+    return -30 * to_fall - (40 if on_edge else 0)
+
+
 def _has_special_beside(clearing: Clearing, cell: i64) -> bool:
-    for neighbour in (cell - DOWN, cell - RIGHT, cell + RIGHT, cell + DOWN):
-        if clearing.board.pieces[neighbour] & SPECIALS and not clearing.hits.has(neighbour):
+    for side in SIDES:
+        if clearing.board.pieces[cell + side] & SPECIALS and not clearing.hits.has(cell + side):
             return True
     return False

@@ -6,11 +6,10 @@ from mypy_extensions import i64
 
 from tilefall_rules.board import Board, completing_colors, starts_run
 from tilefall_rules.grid import (
-    DOWN,
     GRID_SIZE,
     MAX_SIDE,
     NOWHERE,
-    RIGHT,
+    SIDES,
     SmallSet,
     cell_at,
     filled,
@@ -70,9 +69,10 @@ class Clearing:
         if is_pair(pieces[swapped_to], pieces[swapped_from]):
             self._hit_pair(swapped_to, swapped_from)
             return
-        for cell in (swapped_to, swapped_from):
-            if pieces[cell] & completing_colors(pieces, cell):
-                self._hit_match(cell, cell)
+        if pieces[swapped_to] & completing_colors(pieces, swapped_to):
+            self._hit_match(swapped_to, swapped_to)
+        if pieces[swapped_from] & completing_colors(pieces, swapped_from):
+            self._hit_match(swapped_from, swapped_from)
 
     def hit_matches(self) -> bool:
         """Mark every match on the board, and say whether there was one."""
@@ -129,9 +129,9 @@ class Clearing:
             self.hits.add(cell)
             if not pieces[cell] & CHAIN:
                 tiles += 1
-            for neighbour in (cell - DOWN, cell - RIGHT, cell + RIGHT, cell + DOWN):
-                if pieces[neighbour] & (BLOCKER | COLLECTIBLE):
-                    self.hits.add(neighbour)
+            for side in SIDES:
+                if pieces[cell + side] & (BLOCKER | COLLECTIBLE):
+                    self.hits.add(cell + side)
         self._matched_tiles += tiles
         self._match_points += (tiles * tiles + 1) // 2
 
@@ -147,7 +147,7 @@ class Clearing:
         both = moved | other
         if both & BOMB and both & COLORS:
             bomb = swapped_to if moved == BOMB else swapped_from
-            self._bomb_with_tile(bomb, swapped_to, both & ~BOMB)
+            self._bomb_with_tile(bomb, both & ~BOMB)
             return
         self.hits.add(swapped_to)
         self.hits.add(swapped_from)
@@ -164,11 +164,11 @@ class Clearing:
             self.blast(swapped_to, "cross", _ALL_THE_WAY, 0)
             self._hit_area(swapped_to, 0, _ALL_THE_WAY, swapped_to)
 
-    def _bomb_with_tile(self, bomb: i64, centre: i64, partner: i64) -> None:
+    def _bomb_with_tile(self, bomb: i64, partner: i64) -> None:
         self.hits.add(bomb)
         self._spent = 1
         color = partner & COLORS
-        self._hit_color(centre, color)
+        self._hit_color(bomb, color)
         if partner & SPECIALS and self.board.terms.bomb_copies_special:
             for cell in self.board.terms.cells:
                 if self.board.pieces[cell] == color:

@@ -6,11 +6,14 @@ from mypy_extensions import i64
 
 from tilefall_rules.board import Board, completing_colors
 from tilefall_rules.dice import Dice
-from tilefall_rules.grid import DOWN, RIGHT, Ints, SmallSet, ints, point
+from tilefall_rules.grid import SIDES, Ints, SmallSet, ints, point
 from tilefall_rules.pieces import BLANK, EMPTY, is_plain
 from tilefall_rules.refill import draw_color
 from tilefall_rules.steps import Json, Steps
 from tilefall_rules.swaps import find_swaps
+
+# A level is accepted only if this seed deals it, so it can stand in for a seed that does not.
+PROVEN_SEED: Final = ""
 
 _REARRANGE_TRIES: Final = 60
 _WEIGHTED_TRIES: Final = 40
@@ -89,7 +92,7 @@ def _color_blanks(board: Board, dice: Dice, weights: Ints, blank: Ints) -> bool:
                 pieces[cell] = pieces[cell] & ~BLANK | color
                 continue
             finished = False
-            for step in (-DOWN, -RIGHT, RIGHT, DOWN):
+            for step in SIDES:
                 pieces[cell + step] = blank[cell + step]
                 pieces[cell + 2 * step] = blank[cell + 2 * step]
         if finished:

@@ -37,17 +37,3 @@ class ActionError(ValueError):
 
     def __str__(self) -> str:
         return self.detail
-
-
-def shown(value: object) -> str:
-    """Someone's input, made short and printable for a message."""
-    if isinstance(value, bool):
-        return str(value).lower()
-    if isinstance(value, dict):
-        return "a table"
-    if isinstance(value, list):
-        return f"a list of {len(value)}"
-    if isinstance(value, int) and abs(value) > 10**18:
-        return "a number that large"
-    text = repr(value) if isinstance(value, str) else str(value)
-    return text if len(text) <= 40 else text[:37] + "..."

@@ -65,15 +65,20 @@ class Gravity:
         for y in range(terms.height - 1, 0, -1):
             first = cell_at(0, y)
             for cell in range(first, first + terms.width):
-                if pieces[cell] != EMPTY:
-                    continue
-                for source in (cell - DOWN - RIGHT, cell - DOWN + RIGHT):
-                    if is_movable(pieces[source]):
-                        self._move(source, cell)
-                        self._fall(x_of(cell))
-                        self._fall(x_of(source))
-                        return True
+                if pieces[cell] == EMPTY and (
+                    self._slide(cell, -RIGHT) or self._slide(cell, RIGHT)
+                ):
+                    return True
         return False
+
+    def _slide(self, cell: i64, side: i64) -> bool:
+        source = cell - DOWN + side
+        if not is_movable(self.board.pieces[source]):
+            return False
+        self._move(source, cell)
+        self._fall(x_of(cell))
+        self._fall(x_of(source))
+        return True
 
     def _move(self, source: i64, target: i64) -> None:
         self.board.pieces[target] = self.board.pieces[source]

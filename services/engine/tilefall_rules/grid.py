@@ -30,6 +30,10 @@ def ints(values: list[int]) -> Ints:
     return vec[i64](values)
 
 
+# The steps to a cell's neighbours. A loop over a tuple would box each number.
+SIDES: Final = ints([-DOWN, -RIGHT, RIGHT, DOWN])
+
+
 def cell_at(x: i64, y: i64) -> i64:
     return (y + BORDER) * STRIDE + x + BORDER
 

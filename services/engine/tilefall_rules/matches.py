@@ -28,22 +28,13 @@ class Match:
 
     def gather(self, origin: i64) -> None:
         """Become the match that this cell, which must be in a run, belongs to."""
-        cells = self.cells
-        cells.clear()
-        cells.add(origin)
+        self.cells.clear()
         self.color = self.board.pieces[origin] & COLORS
         self._crossed = False
         self._crossing = _BEYOND
         self._longest = 0
-        done: i64 = 0
-        while done < cells.count:
-            cell = cells.members[done]
-            done += 1
-            in_row = self._add_run(cell, RIGHT)
-            if self._add_run(cell, DOWN) and in_row:
-                self._crossed = True
-                if cell < self._crossing and self._can_hold_special(cell):
-                    self._crossing = cell
+        if not self._add_run(origin, RIGHT):
+            self._add_run(origin, DOWN)
 
     def special(self) -> i64:
         """The piece that this match leaves, or EMPTY."""
@@ -79,7 +70,7 @@ class Match:
         return self.board.pieces[cell] & CHAIN == 0
 
     def _add_run(self, cell: i64, step: i64) -> bool:
-        """Add the run through this cell in one direction, if there is one."""
+        """Add the run through this cell in one direction, if any, and the runs that cross it."""
         pieces, color = self.board.pieces, self.color
         start = end = cell
         length: i64 = 1
@@ -94,6 +85,14 @@ class Match:
         if length > self._longest or (length == self._longest and start < self._longest_start):
             self._longest, self._longest_start, self._longest_step = length, start, step
         while start <= end:
-            self.cells.add(start)
+            if not self.cells.has(start):
+                self._add_cell(start, RIGHT + DOWN - step)
             start += step
         return True
+
+    def _add_cell(self, cell: i64, crossways: i64) -> None:
+        self.cells.add(cell)
+        if self._add_run(cell, crossways):
+            self._crossed = True
+            if cell < self._crossing and self._can_hold_special(cell):
+                self._crossing = cell

@@ -6,7 +6,7 @@ from mypy_extensions import i64
 
 from tilefall_rules.board import Board
 from tilefall_rules.clearing import Clearing
-from tilefall_rules.dealing import deal, shuffle
+from tilefall_rules.dealing import PROVEN_SEED, deal, shuffle
 from tilefall_rules.dice import Dice, seeded
 from tilefall_rules.falling import Gravity
 from tilefall_rules.grid import MAX_SIDE, SmallSet, point
@@ -26,8 +26,6 @@ STATUSES: Final = ("playing", "out_of_moves", "won", "lost", "void")
 ADDED_MOVES: Final = 5
 MAX_PASSES: Final = 50
 NEVER: Final = -1
-# A level is accepted only if this seed deals it, so it can stand in for a seed that does not.
-PROVEN_SEED: Final = ""
 
 
 @final

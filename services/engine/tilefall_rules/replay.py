@@ -2,8 +2,9 @@
 
 from typing import Any
 
-from tilefall_rules.errors import ActionError, LevelError, shown
+from tilefall_rules.errors import ActionError, LevelError
 from tilefall_rules.game import MOVE_COUNTINGS, Game
+from tilefall_rules.inputs import shown
 from tilefall_rules.level_file.parsing import parse_level
 from tilefall_rules.pieces import MECHANICS
 

@@ -94,7 +94,7 @@ def _count_ending(play: Play, counts: Counts) -> None:
         counts.timeouts += int(play.timed_out)
         counts.near_misses += int(board.share_left() <= NEAR_MISS + 1e-9)
         for index in range(len(terms.goals)):
-            if board.still_needed(terms.goals[index]):
+            if board.needs(terms.goals[index]):
                 _bump(counts.unmet_objectives, index)
 
 

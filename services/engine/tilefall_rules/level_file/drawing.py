@@ -4,8 +4,8 @@ import re
 from collections import Counter
 from dataclasses import dataclass
 
-from tilefall_rules.errors import shown
 from tilefall_rules.grid import MAX_SIDE, MIN_SIDE
+from tilefall_rules.inputs import shown
 from tilefall_rules.level import Cell
 from tilefall_rules.level_file.table import Table
 from tilefall_rules.pieces import BLANK, CHAIN, COLORS, DROP, HOLE, OTHER_PIECES, TILES, text_of

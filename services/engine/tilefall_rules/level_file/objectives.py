@@ -1,8 +1,9 @@
 """The `[objectives]` table, held against what the board offers."""
 
+from tilefall_rules.inputs import whole
 from tilefall_rules.level import Objective
 from tilefall_rules.level_file.drawing import Drawing
-from tilefall_rules.level_file.table import Table, whole
+from tilefall_rules.level_file.table import Table
 from tilefall_rules.pieces import (
     BLOCKER,
     CHAIN,

@@ -1,14 +1,16 @@
 """From a level file's text to a Level."""
 
+from tilefall_rules.board import Board
+from tilefall_rules.dealing import PROVEN_SEED, deal
 from tilefall_rules.dice import seeded
-from tilefall_rules.grid import MAX_SIDE
+from tilefall_rules.grid import MAX_SIDE, SmallSet
 from tilefall_rules.level import DIRECTIONS, Level, Rules, TutorialStep
 from tilefall_rules.level_file.drawing import Drawing, read_drawing
 from tilefall_rules.level_file.objectives import MAX_TARGET, OBJECTIVE_KEYS, read_objectives
 from tilefall_rules.level_file.settings import MIN_COLORS, RULE_KEYS, read_rules, read_weights
 from tilefall_rules.level_file.source import Source
 from tilefall_rules.level_file.table import Table
-from tilefall_rules.play import PROVEN_SEED, Play
+from tilefall_rules.swaps import SWAP_BOUND
 
 MAX_MOVES = 10_000
 MAX_NAME = 100
@@ -87,6 +89,6 @@ def _read_tutorial(top: Table) -> tuple[TutorialStep, ...]:
 def _refuse_undealable(top: Table, drawing: Drawing, weights: tuple[int, ...]) -> None:
     if sum(weight > 0 for weight in weights) < MIN_COLORS:
         return
-    bare = Level("", 1, drawing.rows, weights, (), (), Rules(), ())
-    if not Play(bare.terms, seeded(PROVEN_SEED), 0).deal():
+    board = Board(Level("", 1, drawing.rows, weights, (), (), Rules(), ()).terms)
+    if not deal(board, seeded(PROVEN_SEED), SmallSet(SWAP_BOUND)):
         top.report("board", "the board cannot be dealt with no run and at least one legal swap")

@@ -2,9 +2,9 @@
 
 from dataclasses import fields
 
-from tilefall_rules.errors import shown
+from tilefall_rules.inputs import shown, whole
 from tilefall_rules.level import Rules
-from tilefall_rules.level_file.table import Table, suggestion, whole
+from tilefall_rules.level_file.table import Table, suggestion
 from tilefall_rules.pieces import COLOR_LETTERS, COLOR_NAMES, MECHANICS
 from tilefall_rules.terms import REFILLS
 

@@ -4,16 +4,10 @@ from collections.abc import Mapping, Sequence
 from difflib import get_close_matches
 from typing import Any
 
-from tilefall_rules.errors import shown
+from tilefall_rules.inputs import shown, whole
 from tilefall_rules.level_file.source import Source
 
 MAX_SECONDS = 86_400
-
-
-def whole(value: object) -> int | None:
-    if isinstance(value, float) and value.is_integer():
-        return int(value)
-    return value if isinstance(value, int) and not isinstance(value, bool) else None
 
 
 def suggestion(word: str, known: Sequence[str]) -> str:
