@@ -71,15 +71,19 @@ class Client(Session):
 
     def transfer(self, code: str) -> str:
         """Move the code's account to this device's secret, and return its player id."""
-        body = {"code": code, "device_secret": self.device_secret}
-        return self._adopt(self.request("POST", "/progress/v1/transfers", body=body, signed=False))
+        return self._enter("/progress/v1/transfers", code=code)
 
     def export_me(self) -> dict[str, Any]:
         return cast(dict[str, Any], self.request("GET", "/progress/v1/me/export"))
 
     def delete_me(self) -> None:
         """Erase the account. The next call signs in as a new player."""
-        self.request("DELETE", "/progress/v1/me")
+        try:
+            self.request("DELETE", "/progress/v1/me")
+        except Refused as refusal:
+            # A repeat finds the account already gone, since the try before it did its work.
+            if refusal.code != "signed_out" or refusal.tries == 1:
+                raise
         self.player_id = self.token = None
 
     # Engine

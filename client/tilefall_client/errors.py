@@ -11,6 +11,8 @@ class TilefallError(Exception):
     """Whether the very same request may succeed in a moment."""
     retry_after = 0.0
     """The seconds that the server asked for before a repeat."""
+    tries = 1
+    """How often the request was sent."""
 
 
 class Unreachable(TilefallError):

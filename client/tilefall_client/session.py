@@ -47,10 +47,7 @@ class Session:
 
     def sign_in(self) -> str:
         """Get a fresh token, and return the player's id. A new secret makes a new player."""
-        body = {"device_secret": self.device_secret, **self._about}
-        if self._offset is not None:
-            body["clock"] = self.now().isoformat()
-        return self._adopt(self.request("POST", "/progress/v1/sign-in", body=body, signed=False))
+        return self._enter("/progress/v1/sign-in")
 
     def now(self) -> datetime:
         """This device's time, moved by the sandbox clock if one is set."""
@@ -98,7 +95,11 @@ class Session:
                 raise
         return send(self._renewed(token))
 
-    def _adopt(self, answer: Mapping[str, Any]) -> str:
+    def _enter(self, route: str, **fields: str) -> str:
+        body = {"device_secret": self.device_secret, **self._about, **fields}
+        if self._offset is not None:
+            body["clock"] = self.now().isoformat()
+        answer = self.request("POST", route, body=body, signed=False)
         self.player_id, self.token = answer["player_id"], answer["token"]
         return str(self.player_id)
 
@@ -114,7 +115,7 @@ class Session:
             try:
                 return _read(self.transport(request))
             except (Refused, Unreachable) as error:
-                failures += 1
+                error.tries = failures = failures + 1
                 if not self.retry.allows(failures, error):
                     raise
                 self.retry.wait(failures, error)

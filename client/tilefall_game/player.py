@@ -1,10 +1,14 @@
 """The latest that the server has said about this player, and the server's clock."""
 
+from collections.abc import Callable
 from datetime import UTC, datetime, timedelta
+from functools import partial
+from typing import TypeVar
 
 from tilefall_client import Client, Grant, Level, Me, Offer, Placement
-from tilefall_game.link import Link, ignore
+from tilefall_game.link import Lane, Link, ignore
 
+T = TypeVar("T")
 REFRESH_SECONDS = 15.0
 DUE_REFRESH_SECONDS = 1.0
 
@@ -77,19 +81,15 @@ class Player:
 
     def refresh(self) -> None:
         self._since_refresh = 0.0
-        self._link.send("progress", Client.me, self.set_me, ignore, patient=False)
-        self._link.send("economy", Client.wallet, self.set_wallet, ignore, patient=False)
+        self._fetch("progress", Client.me, self.set_me)
+        self._fetch("economy", Client.wallet, self.set_wallet)
 
     def refresh_levels(self) -> None:
-        self._link.send("engine", Client.levels, self.set_levels, ignore, patient=False)
+        self._fetch("engine", Client.levels, self.set_levels)
 
     def refresh_shop(self) -> None:
-        def store(shop: tuple[list[Offer], dict[str, Placement]]) -> None:
-            self.offers, self.ads = shop
-
-        self._link.send(
-            "economy", lambda c: (c.shop(), c.ad_placements()), store, ignore, patient=False
-        )
+        self._fetch("economy", Client.shop, partial(setattr, self, "offers"))
+        self._fetch("economy", Client.ad_placements, partial(setattr, self, "ads"))
 
     def update(self, dt: float) -> None:
         self._since_sync += dt
@@ -100,3 +100,7 @@ class Player:
         life_is_due = next_life is not None and self.seconds_until(next_life) == 0
         if (life_is_due or self._since_refresh >= REFRESH_SECONDS) and self._link.idle("progress"):
             self.refresh()
+
+    def _fetch(self, lane: Lane, call: Callable[[Client], T], store: Callable[[T], object]) -> None:
+        """A refresh that fails leaves what was known, and a later one makes up for it."""
+        self._link.send(lane, call, store, ignore, patient=False)

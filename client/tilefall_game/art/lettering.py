@@ -6,7 +6,8 @@ import pygame
 
 from tilefall_game.art.palette import FADED, GOLD, INK, NIGHT, WHITE, Color, darker
 
-LONGEST_TEXT = 600
+LONGEST_LINE = 120
+LONGEST_PARAGRAPH = 1000
 LINE_SPACING = 1.28
 SMALL = 48
 """Hinting spaces small letters unevenly, so they are set at twice the size and halved."""
@@ -48,15 +49,17 @@ class Lettering:
         font.align = pygame.FONT_CENTER if centred else pygame.FONT_LEFT
         usual = font.get_linesize()
         font.set_linesize(round(size * 2 * LINE_SPACING))
-        large = font.render(_printable(text), True, style.color, wraplength=2 * max(width, size))
+        large = font.render(
+            _printable(text, LONGEST_PARAGRAPH), True, style.color, wraplength=2 * max(width, size)
+        )
         font.set_linesize(usual)
         return pygame.transform.smoothscale_by(large, 0.5)
 
     def _line(self, text: str, size: int, style: Style) -> pygame.Surface:
-        text = _printable(text)
+        text = _printable(text, LONGEST_LINE)
         if style.outline is None:
             return self._font(size).render(text, True, style.color)
-        fat, rim, drop = size // 36, max(1, round(size / 11)), max(1, size // 14)
+        fat, rim, drop = size // 44, max(1, round(size / 11)), max(1, size // 14)
         face = self._stroked(text, size, fat, WHITE)
         shades = pygame.Surface((1, 4), pygame.SRCALPHA)
         shades.fill(style.bottom or style.color)
@@ -84,7 +87,7 @@ class Lettering:
         return self._fonts[size, outline]
 
 
-def _printable(text: str) -> str:
+def _printable(text: str, longest: int) -> str:
     """Staff and designers write some of the text, and SDL refuses a NUL or a lone surrogate."""
-    kept = "".join(letter if letter.isprintable() else " " for letter in text[:LONGEST_TEXT])
-    return kept or " "
+    kept = "".join(letter if letter.isprintable() else " " for letter in text[:longest])
+    return kept + "…" if len(text) > longest else kept or " "

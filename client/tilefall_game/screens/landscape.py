@@ -13,6 +13,7 @@ import pygame
 from tilefall_game.art import Picture, glyphs, scenery
 from tilefall_game.art.palette import (
     CREAM,
+    GOLD,
     PINK,
     SKY,
     WHITE,
@@ -27,6 +28,9 @@ from tilefall_game.ui.canvas import HEIGHT, WIDTH, Canvas
 RISE = 88
 """Layout units from one level to the next."""
 STRIP = 3
+PLOT = 150
+"""The land is cut into plots this wide and a level tall, and each decides what grows on it."""
+LANDMARK_GAP = 3
 OVERHANG = 2
 """How many levels away something may stand and still reach into a strip."""
 ROAD: tuple[tuple[Color, int, int], ...] = (
@@ -78,13 +82,13 @@ def _strip(canvas: Canvas, strip: int, last_level: int) -> pygame.Surface:
         surface.fill(_ground(high - y / canvas.scale / RISE), (0, y, surface.width, 1))
     rows = range(high + OVERHANG, low - OVERHANG - 1, -1)
     columns = range(
-        math.floor(canvas.bounds.left / 150) - 1, math.ceil(canvas.bounds.right / 150) + 1
+        math.floor(canvas.bounds.left / PLOT) - 1, math.ceil(canvas.bounds.right / PLOT) + 1
     )
     plots = [(column, row) for row in rows for column in columns]
     for plot in plots:
         for prop in _flat_things(*plot):
             stamp(*prop)
-    steps = range(max(low - 1, -STRIP * 9) * 40, min(high + 1, last_level + 2) * 40)
+    steps = range((low - 1) * 40, min(high + 1, last_level + 2) * 40)
     for color, width, drop in ROAD:
         for step in steps:
             stamp(road_x(step / 40), step / 40 - drop / RISE, (glyphs.disc, color), width)
@@ -106,7 +110,7 @@ def _flat_things(column: int, row: int) -> Iterator[Prop]:
     rng, ground = random.Random(f"flat {column} {row}"), region_of(row).ground
 
     def somewhere() -> tuple[float, float]:
-        return (column + rng.random()) * 150, row + rng.uniform(-0.5, 0.5)
+        return (column + rng.random()) * PLOT, row + rng.uniform(-0.5, 0.5)
 
     if rng.random() < 0.3:
         shade = rng.choice((lighter(ground, 0.3), darker(ground, 0.13)))
@@ -118,21 +122,29 @@ def _flat_things(column: int, row: int) -> Iterator[Prop]:
 
 def _standing_things(column: int, row: int) -> Iterator[Prop]:
     rng, region = random.Random(f"standing {column} {row}"), region_of(row)
-    x, along = (column + rng.uniform(0.2, 0.8)) * 150, row + rng.uniform(-0.3, 0.3)
-    room = min(math.hypot(x - road_x(along + step / 8), step / 8 * RISE) for step in range(-16, 17))
-    foliage = rng.choice(
-        (region.foliage, lighter(region.foliage, 0.18), darker(region.foliage, 0.14))
-    )
+    x, along = (column + rng.uniform(0.2, 0.8)) * PLOT, row + rng.uniform(-0.3, 0.3)
+    landmarks = [_landmark(index) for index in (row // LANDMARK_GAP, row // LANDMARK_GAP + 1)]
+    yield from (mark for mark in landmarks if (column, row) == (0, mark[1]))
+    if any(math.hypot(x - mark[0], (along - mark[1] + 0.4) * RISE) < 150 for mark in landmarks):
+        return
+    room = min(math.hypot(x - road_x(along + i / 8), i / 8 * RISE) for i in range(-24, 25))
+    leaves = region.foliage
+    foliage = rng.choice((leaves, mix(leaves, GOLD, 0.16), darker(leaves, 0.16)))
     tree = scenery.oak if region.tree == "oak" else scenery.fir
     luck = rng.random()
-    if room > 250:
+    if room > 250 and luck < 0.85:
         yield x, along, (tree, foliage), rng.choice((130, 156, 176))
-    elif room > 160 and luck < 0.14 and (column + row) % 2 == 0 and row % 2:
-        yield x, along, (scenery.pond, region.ground), 220
-    elif room > 125 and luck < 0.3 and row % 3 == 0:
-        yield x, along, (scenery.cottage, rng.choice((PINK, SKY))), 136
-    elif room > 125 and 0.3 < luck < 0.62:
+    elif room > 125 and luck < 0.3:
         yield x, along, (tree, foliage), 130
-    elif room > 85 and luck > 0.62:
+    elif room > 85 and luck > 0.55:
         small: list[Picture] = [(scenery.bush, foliage), (scenery.rock,), (scenery.toadstool,)]
-        yield x, along, rng.choice(small), rng.choice((48, 62))
+        yield x, along, rng.choice([*small, small[0]]), rng.choice((48, 62))
+
+
+def _landmark(index: int) -> Prop:
+    """Ponds and cottages take turns, across the map from the road."""
+    along = index * LANDMARK_GAP
+    x = road_x(along) + (-360 if road_x(along) > WIDTH / 2 else 360)
+    if index % 2:
+        return x, along, (scenery.pond, region_of(along).ground), 230
+    return x, along, (scenery.cottage, SKY if index % 4 else PINK), 150

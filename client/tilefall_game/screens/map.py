@@ -78,8 +78,8 @@ class MapScene(Screen):
         self._draw_menu(ui)
         self._draw_banners(ui)
         level = self.player.furthest_level
-        play = box((ui.bounds.right - 150, ui.bounds.bottom - 66), 240, 78)
-        ui.button("play", play, f"Level {level}", partial(self._choose, level), primary=True)
+        play = box((ui.bounds.right - 166, ui.bounds.bottom - 66), 280, 76)
+        ui.button("play", play, f"Play level {level}", partial(self._choose, level), primary=True)
 
     def _within_map(self, focus: float) -> float:
         return clamp(focus, FIRST_FOCUS, max(FIRST_FOCUS, self._last_level - 0.5))
@@ -136,8 +136,9 @@ class MapScene(Screen):
         ui.tag("More levels soon", (x, y + 14), GRAPE, 19)
 
     def _draw_counters(self, ui: Ui) -> None:
-        player, y = self.player, ui.bounds.top + 44
-        lives, coins, gems, stars = spread(4, MIDDLE + 8, 204)
+        player, y = self.player, ui.bounds.top + 38
+        lives, coins, gems, stars = spread(4, MIDDLE + 26, 216)
+        ui.slab("button", GRAPE, box((MIDDLE, y - 22), 900, 124))
         heart = "unlimited_minutes" if player.unlimited else "lives"
         ui.counter((lives, y), heart, lives_clock(player), self._opener(LivesDialog))
         if not player.unlimited:
@@ -149,7 +150,7 @@ class MapScene(Screen):
         settings = self._opener(SettingsDialog)
         ui.round_button("settings", (ui.bounds.right - 56, y + 4), "gear", settings, size=60)
         if message := player.me["maintenance"]:
-            banner = box((MIDDLE, y + 72), 640, 68)
+            banner = box((MIDDLE, y + 86), 640, 68)
             ui.slab("glass", NIGHT, banner)
             ui.picture("alert", (banner.left + 38, banner.centery), 48)
             text = FRect(banner.left + 74, banner.top + 6, 548, 56)
@@ -183,8 +184,9 @@ class MapScene(Screen):
         specials = [o for o in self.player.offers if o.get("badge") and o["remaining"] != 0]
         for offer in specials[:MOST_BANNERS]:
             shop = self._opener(partial(ShopDialog, shelf=shelf_of(offer)))
+            picture = next(iter(offer["grants"])) if len(offer["grants"]) == 1 else "gift"
             note, name = offer.get("badge") or "", f"offer_{offer['id']}"
-            self._draw_banner(ui, name, at, "gift", offer["title"], note, shop)
+            self._draw_banner(ui, name, at, picture, offer["title"], note, shop)
             at.y += 110
 
     def _draw_banner(

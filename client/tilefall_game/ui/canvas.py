@@ -158,11 +158,11 @@ class Canvas:
         """Wrapped text in the middle of an area, set smaller if it would not fit."""
 
         def wrap() -> Surface:
-            height = max(4, self.pixels(size))
+            height, room = max(4, self.pixels(size)), self.pixels(area.height)
             while True:
                 block = self._lettering.paragraph(text, height, style, self.pixels(area.w), centred)
-                if block.height <= area.height * self.scale or height <= 6:
-                    return block
+                if block.height <= room or height <= 6:
+                    return block.subsurface(block.get_rect().clip(0, 0, block.width, room))
                 height = int(height * 0.88)
 
         block = self.kept((text, area.size, size, style, centred), wrap)
@@ -179,7 +179,9 @@ class Canvas:
             area = pygame.Rect(self.pixel(but.topleft), Vector2(but.size) * self.scale)
             area = area.clip(self.surface.get_rect())
             lit = self.surface.subsurface(area).copy(), area
-        shade = [round(255 - strength * loss) for loss in (170, 180, 135)]
+        shade = [round(255 - strength * loss) for loss in (170, 176, 160)]
         self.surface.fill(shade, special_flags=pygame.BLEND_RGB_MULT)
+        tint = [round(strength * gain) for gain in (18, 6, 42)]
+        self.surface.fill(tint, special_flags=pygame.BLEND_RGB_ADD)
         if lit:
             self.surface.blit(*lit)

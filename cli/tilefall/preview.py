@@ -1,0 +1,92 @@
+"""One level file as a whole game, in a throwaway sandbox that follows each save."""
+
+import sys
+import tempfile
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import tomlkit
+
+from tilefall.failure import Failure
+from tilefall.playtesting.files import read_level
+from tilefall.sandbox import running_sandbox
+from tilefall_kit.content.folder import decode_text
+from tilefall_starter import FOLDER
+
+PLENTY = 9999
+MOST_LIVES = 99
+WATCH_SECONDS = 0.2
+
+
+@contextmanager
+def previewing(level: Path) -> Iterator[tuple[str, Path]]:
+    """Yields the sandbox's URL, and a folder for the game's own data that goes with it."""
+    saved = _saved_at(level)
+    text = _read(level)
+    with tempfile.TemporaryDirectory(prefix="tilefall-play-") as temporary:
+        content, stop = Path(temporary, "content"), threading.Event()
+        write_preview(content, text)
+        watcher = threading.Thread(target=_follow, args=(level, saved, content, stop), daemon=True)
+        with running_sandbox(Path(temporary, "data"), content) as sandbox:
+            _say(f"Playing {level}. Save it to restart.")
+            watcher.start()
+            try:
+                yield sandbox.url, Path(temporary, "game")
+            finally:
+                stop.set()
+                watcher.join()
+
+
+def write_preview(content: Path, level_text: str) -> None:
+    """The starter game with this one level, every special unlocked, and nothing to run out of."""
+    engine, economy, progress = (
+        tomlkit.parse((FOLDER / f"{name}.toml").read_text("utf-8")).unwrap()
+        for name in ("engine", "economy", "progress")
+    )
+    economy["wallet"] = dict.fromkeys(economy["wallet"], PLENTY) | {"ad_continue": 0}
+    progress["lives"] = {"max": MOST_LIVES, "refill_minutes": 1}
+    progress["mechanics"] = dict.fromkeys(progress["mechanics"], 1)
+    (content / "levels").mkdir(parents=True)
+    for name, settings in (("engine", engine), ("economy", economy), ("progress", progress)):
+        (content / f"{name}.toml").write_text(tomlkit.dumps(settings), "utf-8")
+    _place(content, level_text)
+
+
+def _follow(level: Path, seen: object, content: Path, stop: threading.Event) -> None:
+    """A save counts once the file has stood still for a moment: editors write in several steps."""
+    before = seen
+    while not stop.wait(WATCH_SECONDS):
+        now = _saved_at(level)
+        if now == before != seen:
+            seen = now
+            try:
+                _place(content, _read(level))
+            except Failure as failure:
+                _say(f"{failure}\nThe game keeps the last good version.")
+            else:
+                _say(f"{level} was saved. Restarting it…")
+        before = now
+
+
+def _saved_at(level: Path) -> tuple[int, int] | None:
+    try:
+        status = level.stat()
+    except OSError:
+        return None
+    return status.st_mtime_ns, status.st_size
+
+
+def _read(level: Path) -> str:
+    return decode_text(read_level(level).data)
+
+
+def _place(content: Path, text: str) -> None:
+    draft = content / "levels" / ".draft"
+    draft.write_text(text, "utf-8")
+    draft.replace(content / "levels" / "001.toml")
+
+
+def _say(line: str) -> None:
+    print(line, file=sys.stderr, flush=True)
