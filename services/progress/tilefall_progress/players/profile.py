@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field, fields
 from datetime import datetime
+from typing import Any
 
 from sqlalchemy import bindparam, insert, select, update
 
@@ -81,7 +82,8 @@ def read_profile(rt: Runtime, player_id: str) -> tuple[Profile, Standing]:
         row = db.execute(_READ, {"player_id": player_id}).first()
     if row is None or row.id is None:
         raise UnknownPlayer
-    return Profile(*row[_STANDING_WIDTH:]), Standing(*row[:_STANDING_WIDTH])
+    values: list[Any] = list(row)
+    return Profile(*values[_STANDING_WIDTH:]), Standing(*values[:_STANDING_WIDTH])
 
 
 def load_profile(tx: Transaction) -> Profile:

@@ -1,0 +1,74 @@
+"""Short ways to bring a player or the plan into a state."""
+
+import uuid
+from datetime import UTC, datetime
+
+from tilefall_kit.content.overrides import Override
+
+PLAYERS = "/progress/v1/staff/players"
+
+
+def at(text):
+    """A time on the harness's first day, such as 10:30, or a whole date and time, in UTC."""
+    whole = text if "-" in text else f"2026-03-02 {text}"
+    return datetime.fromisoformat(whole).replace(tzinfo=UTC)
+
+
+def written(text):
+    return at(text).isoformat().replace("+00:00", "Z")
+
+
+def move_to(world, player, text):
+    world.clock.now = at(text)
+    player.sign_in()
+
+
+def lives(player):
+    shown = player.me()["lives"]
+    return shown["count"], shown["next_at"]
+
+
+def claim(player, **options):
+    return player.post("/progress/v1/daily/claims", **options)
+
+
+def start(player, level=1):
+    return player.post("/engine/v1/attempts", {"level": level})
+
+
+def grant(world, player, grants, **more):
+    body = {"grants": grants, "reason": "a test", **more}
+    return world.staff("operator").post(f"{PLAYERS}/{player.id}/grants", body)
+
+
+def deliver(world, player, kind, body, when=None, id=None):
+    """Hand progress a message, as economy's sweep would."""
+    message = {"id": id or uuid.uuid4().hex, "kind": kind, "player_id": player.id, "body": body}
+    message |= {"at": when or world.clock.now, "request_id": ""}
+    batch = {"sender": "economy", "messages": [message]}
+    assert world.host.peers.ask("progress", "/inbox", batch) == {"rejected": {}}
+
+
+def edit(world, **values):
+    """Publish progress.toml with values changed: edit(world, lives__max=3)."""
+    text = world.rt("progress").plans.current().files["progress.toml"]
+    for key, value in values.items():
+        text = Override("progress.toml", key=key.replace("__", "."), value=value).applied_to(text)
+    world.publish({"progress.toml": text})
+
+
+def operate(world, method, path, body=None):
+    """Change the plan through liveops, and let the services see it."""
+    answer = world.staff("operator").request(method, f"/liveops/v1/{path}", body).ok
+    world.host.refresh_plans()
+    return answer
+
+
+def override(key, value, file="progress.toml"):
+    return {"file": file, "key": key, "value": value}
+
+
+def everything_stored(world, service):
+    rt = world.rt(service)
+    tables = rt.service.metadata.sorted_tables
+    return repr([world.rows(service, table.select()) for table in tables] + [world.outbox(service)])

@@ -1,0 +1,53 @@
+import pytest
+
+ME = "/progress/v1/me"
+
+
+def test_a_change_touches_only_what_it_names(world):
+    player = world.player()
+    player.patch(ME, {"name": "  Zoë 🌻 ", "tutorials_done": ["level_1"]})
+
+    me = player.patch(ME, {"move_counting": "strict", "tutorials_done": ["card_ice", "level_1"]}).ok
+
+    assert (me["name"], me["move_counting"]) == ("Zoë 🌻", "strict")
+    assert me["tutorials_done"] == ["level_1", "card_ice"]
+    assert me == player.me()
+    assert player.patch(ME, {"name": None}).ok["name"] is None
+
+
+def test_move_counting_reaches_the_next_attempt(sqlite_world):
+    player = sqlite_world.player()
+    player.patch(ME, {"move_counting": "strict"})
+    attempt = player.start()
+
+    after = player.swap(attempt, ([0, 2], [1, 2])).ok["attempt"]
+
+    assert after["moves_left"] == attempt["moves_left"] - 1
+
+
+@pytest.mark.parametrize(
+    "changes",
+    [
+        {"name": "   "},
+        {"name": "n" * 33},
+        {"name": "two\nlines"},
+        {"name": "\x1b[31m"},
+        {"move_counting": "lenient"},
+        {"tutorials_done": "level_1"},
+        {"total_stars": 99},
+    ],
+)
+def test_a_bad_change_changes_nothing(sqlite_world, changes):
+    player = sqlite_world.player()
+    before = player.me()
+
+    assert player.patch(ME, {"name": "Ada", **changes}).status == 422
+    assert player.me() == before
+
+
+def test_finished_tutorials_have_a_limit_in_all(sqlite_world):
+    player = sqlite_world.player()
+    assert player.patch(ME, {"tutorials_done": [f"t{n}" for n in range(500)]}).status == 200
+
+    assert player.patch(ME, {"tutorials_done": ["t7"]}).status == 200
+    assert player.patch(ME, {"tutorials_done": ["one_more"]}).status == 422
