@@ -1,0 +1,36 @@
+"""`tilefall demo`."""
+
+from typing import Annotated
+
+import typer
+
+from tilefall.failure import Failure
+from tilefall.options import Data
+
+app = typer.Typer()
+
+
+@app.command()
+def demo(
+    data: Data = None,
+    port: Annotated[
+        int, typer.Option(min=1, max=65535, metavar="N", help="Any free port, if this is taken.")
+    ] = 8000,
+    players: Annotated[int, typer.Option(min=0, max=10_000, help="Simulated players.")] = 400,
+    days: Annotated[int, typer.Option(min=1, max=365, help="The days that they play over.")] = 45,
+    window: Annotated[
+        bool, typer.Option(help="Open the game. Without it, a bot plays in the terminal.")
+    ] = True,
+) -> None:
+    """Start a sandbox, fill it with simulated players, and open the game."""
+    import os
+
+    from tilefall.demo.show import run_demo
+    from tilefall_kit.settings import Settings
+
+    settings = Settings.from_env(os.environ)
+    if not settings.embedded:
+        raise Failure("The demo keeps its own data. Unset the TILEFALL_*DATABASE_URL settings.")
+    # Its events and its experiment are written for the starter game.
+    os.environ.pop("TILEFALL_CONTENT", None)
+    run_demo(data or settings.data, port, players, days, window=window)

@@ -1,0 +1,1 @@
+"""What `tilefall demo` puts in its sandbox, and how it runs."""

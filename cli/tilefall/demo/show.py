@@ -1,0 +1,88 @@
+"""The demo from start to Ctrl-C."""
+
+import signal
+import subprocess
+import sys
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+import tilefall_game
+from tilefall import processes
+from tilefall.demo.staging import Stage
+from tilefall.failure import Failure
+from tilefall.sandbox import Sandbox, free_port, running_sandbox
+from tilefall_client import TilefallError
+from tilefall_players.terminal import watch_bot
+
+
+def run_demo(data: Path, port: int, players: int, days: int, *, window: bool) -> None:
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    processes.follow_parent()
+    wanted = free_port(port)
+    with suppress(KeyboardInterrupt), running_sandbox(data, port=wanted) as sandbox:
+        _say(f"Tilefall is running at {sandbox.url}, as a sandbox, with its data in {data}.")
+        _say(f"Console: {sandbox.console_link}")
+        try:
+            with _simulating(sandbox, _players_to_add(sandbox, data, players, days), days):
+                _play(sandbox.url, window)
+                _say("The server and the console stay up. Ctrl-C stops them.")
+                sandbox.process.wait()
+        except TilefallError as error:
+            raise Failure(f"The demo cannot go on: {error}. See {sandbox.log}.") from error
+        raise Failure(f"The server has stopped. See {sandbox.log}.")
+
+
+def _players_to_add(sandbox: Sandbox, data: Path, players: int, days: int) -> int:
+    """Those still missing: all at the first start, and some after an early Ctrl-C."""
+    stage = Stage(sandbox.url, sandbox.staff_token)
+    if not stage.is_set():
+        if not stage.is_untouched():
+            _say(f"{data} holds another game, so the demo adds nothing to it. Try --data DIR.")
+            return 0
+        stage.set(days)
+    return max(0, players - stage.simulated_players())
+
+
+@contextmanager
+def _simulating(sandbox: Sandbox, players: int, days: int) -> Iterator[None]:
+    """In a process of its own, so that it never holds up one of the game's frames."""
+    if not players:
+        yield
+        return
+    _say(f"Simulating {players} players over {days} days. The console fills as they play.")
+    child = processes.start(
+        *("simulate", f"--url={sandbox.url}", f"--players={players}", f"--days={days}"),
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        start_new_session=True,  # Ctrl-C is ours to handle
+    )
+
+    def relay() -> None:
+        for line in child.stdout or ():
+            print(line.decode().rstrip(), file=sys.stderr)
+
+    threading.Thread(target=relay, name="simulation", daemon=True).start()
+    try:
+        yield
+    finally:
+        processes.stop(child)
+
+
+def _play(url: str, window: bool) -> None:
+    obstacle = tilefall_game.obstacle() if window else None
+    if window and not obstacle:
+        try:
+            return tilefall_game.play(url, profile="demo")
+        except OSError as error:
+            obstacle = f"The game cannot keep its player: {error}"
+    if obstacle:
+        _say(obstacle)
+    _say("A bot plays a level instead:\n")
+    watch_bot(url)
+    return None
+
+
+def _say(line: str) -> None:
+    print(line, flush=True)

@@ -1,0 +1,107 @@
+"""Sets the demo's scene through the staff API, as a product manager would."""
+
+import tomllib
+from datetime import UTC, datetime, timedelta
+from typing import Any
+
+from tilefall_client import Client, Refused
+
+LEVEL = 15
+LEVEL_FILE = f"levels/{LEVEL:03}.toml"
+EXPERIMENT = f"easier-level-{LEVEL}"
+MORE_MOVES = 5
+SATURDAY = 5
+MOST_PAGES = 100
+
+
+class Stage:
+    def __init__(self, url: str, staff_token: str) -> None:
+        self._staff = Client(url)
+        self._staff.token = staff_token
+
+    def is_set(self) -> bool:
+        """Experiments are never deleted, so the demo's own marks its data for good."""
+        try:
+            self._staff.request("GET", "/liveops/v1/experiments/{}", EXPERIMENT)
+        except Refused as refusal:
+            if refusal.status != 404:
+                raise
+            return False
+        return True
+
+    def is_untouched(self) -> bool:
+        players = self._staff.request("GET", "/progress/v1/staff/players", query={"limit": 1})
+        return not players["items"] and self._live()["number"] == 1
+
+    def simulated_players(self) -> int:
+        count, query = 0, {"limit": 200}
+        for _ in range(MOST_PAGES):
+            page = self._staff.request("GET", "/progress/v1/staff/players", query=query)
+            count += sum(player["simulated"] for player in page["items"])
+            if not page["next_cursor"]:
+                break
+            query["cursor"] = page["next_cursor"]
+        return count
+
+    def set(self, days: int) -> None:
+        files = self._live()["files"]
+        today = datetime.now(UTC).replace(hour=0, minute=0, second=0, microsecond=0)
+        self._put("segments", "payers", title="Payers", conditions={"payer": {"in": [True]}})
+        self._schedule_weekends(files, today - timedelta(days=days + 7))
+        self._schedule_sale(files, today)
+        self._start_experiment(files)
+
+    def _schedule_weekends(self, files: dict[str, str], since: datetime) -> None:
+        saturday = since + timedelta(days=(SATURDAY - since.weekday()) % 7)
+        rewards = tomllib.loads(files["progress.toml"])["rewards"]
+        self._put(
+            "schedule",
+            "double-coins",
+            title="Double coins weekend",
+            description="Every win pays twice the coins.",
+            starts_at=saturday.isoformat(),
+            ends_at=(saturday + timedelta(days=2)).isoformat(),
+            weekly=True,
+            overrides=[
+                _override("progress.toml", f"rewards.{name}.coins", 2 * reward["coins"])
+                for name, reward in rewards.items()
+            ],
+        )
+
+    def _schedule_sale(self, files: dict[str, str], today: datetime) -> None:
+        """So that the game has an event to show, whatever the day of the week."""
+        price = tomllib.loads(files["economy.toml"])["offers"]["booster_bundle"]["price"]["gems"]
+        self._put(
+            "schedule",
+            "bundle-sale",
+            title="Bundle sale",
+            description="The booster bundle is half price.",
+            starts_at=(today - timedelta(days=3)).isoformat(),
+            ends_at=(today + timedelta(days=4)).isoformat(),
+            overrides=[
+                _override("economy.toml", "offers.booster_bundle.price.gems", price // 2),
+                _override("economy.toml", "offers.booster_bundle.badge", "Sale"),
+            ],
+        )
+
+    def _start_experiment(self, files: dict[str, str]) -> None:
+        easier = _override(
+            LEVEL_FILE, "moves", tomllib.loads(files[LEVEL_FILE])["moves"] + MORE_MOVES
+        )
+        experiment = {
+            "key": EXPERIMENT,
+            "title": f"{MORE_MOVES} more moves on level {LEVEL}",
+            "description": "It is the first hard level. Do more players stay if it is easier?",
+            "variants": [{"name": "control"}, {"name": "easier", "overrides": [easier]}],
+        }
+        self._staff.request("POST", "/liveops/v1/experiments", body=experiment)
+
+    def _live(self) -> Any:
+        return self._staff.request("GET", "/liveops/v1/releases/live")
+
+    def _put(self, kind: str, key: str, **body: Any) -> None:
+        self._staff.request("PUT", "/liveops/v1/{}/{}", kind, key, body=body)
+
+
+def _override(file: str, key: str, value: object) -> dict[str, object]:
+    return {"file": file, "key": key, "value": value}

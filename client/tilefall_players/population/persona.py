@@ -1,0 +1,100 @@
+"""Who a simulated player is, and when they come back. The numbers here are made up."""
+
+import random
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from typing import TypeVar
+
+T = TypeVar("T")
+
+DAY = timedelta(days=1)
+HOUR = timedelta(hours=1)
+
+BOTS = {"random": 12, "casual": 63, "skilled": 25}
+PLATFORMS = {"android": 55, "ios": 38, "web": 7}
+COUNTRIES = {"US": 30, "BR": 14, "DE": 12, "GB": 11, "IN": 11, "JP": 9, "FR": 8, "AU": 5}
+UTC_OFFSETS = {"US": -6, "BR": -3, "DE": 1, "GB": 0, "IN": 5, "JP": 9, "FR": 1, "AU": 10}
+LOCAL_HOURS = {1: 1, 7: 3, 8: 5, 10: 3, 12: 6, 13: 5, 15: 4, 17: 6, 18: 7, 19: 8, 20: 10, 22: 7}
+BUDGETS_IN_CENTS = {0: 84, 300: 10, 1500: 4, 6000: 2}
+VERSIONS = {"1.2.0": 10 * DAY, "1.1.0": 28 * DAY}  # how long before the end each came out
+FIRST_VERSION = "1.0.0"
+ADJECTIVES = ("Amber", "Brisk", "Cosy", "Dizzy", "Lucky", "Misty", "Nimble", "Quiet", "Sunny")
+ANIMALS = ("Badger", "Finch", "Gecko", "Heron", "Koala", "Lynx", "Newt", "Otter", "Puffin")
+
+
+@dataclass(frozen=True)
+class Period:
+    start: datetime
+    end: datetime
+
+    @classmethod
+    def of_days(cls, days: int, end: datetime) -> "Period":
+        """That many UTC days, of which the last is over only as far as `end`."""
+        return cls(_midnight(end) - (days - 1) * DAY, end)
+
+
+@dataclass(frozen=True)
+class Persona:
+    name: str | None
+    platform: str
+    country: str
+    bot: str  # who plays their moves
+    patience: float  # the losses in a row that make them as likely to leave as to stay
+    boredom: float  # the chance that any visit is the last, however it went
+    habit: float  # the chance of playing on any day until then
+    appetite: float  # attempts in a usual visit
+    budget: int  # in US cents
+    likes_ads: float  # the chance of watching one when it would help
+    update_delay: timedelta
+
+    @classmethod
+    def draw(cls, rng: random.Random) -> "Persona":
+        named = rng.random() < 0.6
+        budget = _pick(rng, BUDGETS_IN_CENTS)
+        return cls(
+            name=f"{rng.choice(ADJECTIVES)} {rng.choice(ANIMALS)}" if named else None,
+            platform=_pick(rng, PLATFORMS),
+            country=_pick(rng, COUNTRIES),
+            bot=_pick(rng, BOTS),
+            patience=rng.lognormvariate(2.2, 0.4),
+            # Many leave at once and a few hardly ever, which gives retention its long tail.
+            boredom=rng.betavariate(0.42, 1.6 if budget else 0.8),
+            habit=rng.uniform(0.45, 0.95),
+            appetite=rng.lognormvariate(1.2, 0.35),
+            budget=budget,
+            likes_ads=rng.choice((0.0, 0.4, 0.8)),
+            update_delay=DAY * rng.expovariate(1 / 4),
+        )
+
+    def gives_up(self, rng: random.Random, losses_in_a_row: int) -> bool:
+        return rng.random() < 1 - 0.5 ** ((losses_in_a_row / self.patience) ** 1.5)
+
+    def app_version(self, at: datetime, period: Period) -> str:
+        out = (name for name, age in VERSIONS.items() if at >= period.end - age + self.update_delay)
+        return next(out, FIRST_VERSION)
+
+    def install_time(self, rng: random.Random, period: Period) -> datetime:
+        """Installs grow over the period, to twice as many a day at its end."""
+        share = (1 + 3 * rng.random()) ** 0.5 - 1
+        moment = period.start + (period.end - period.start) * share
+        usual = self._usual_time(rng, moment)
+        return usual if usual < period.end else moment
+
+    def next_visit(self, rng: random.Random, last: datetime) -> datetime:
+        day = last + DAY
+        while rng.random() > self.habit:
+            day += DAY
+        return self._usual_time(rng, day)
+
+    def _usual_time(self, rng: random.Random, day: datetime) -> datetime:
+        hour = _pick(rng, LOCAL_HOURS) + rng.uniform(-0.5, 1.5) - UTC_OFFSETS[self.country]
+        return _midnight(day) + HOUR * (hour % 24)
+
+
+def _pick(rng: random.Random, weights: Mapping[T, int]) -> T:
+    return rng.choices(list(weights), list(weights.values()))[0]
+
+
+def _midnight(moment: datetime) -> datetime:
+    return moment.replace(hour=0, minute=0, second=0, microsecond=0)

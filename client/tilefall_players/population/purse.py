@@ -1,0 +1,78 @@
+"""What a simulated player buys. It goes by the shop's kinds of offer, so any content will do."""
+
+import random
+from collections.abc import Callable
+from functools import cached_property
+
+from tilefall_client import Client, Refused
+from tilefall_client.shapes import Grant, Offer
+
+CHANCE_TO_PAY = 0.6
+
+
+def accepted(call: Callable[..., object], *arguments: object) -> bool:
+    """False when the game says no, such as for too few gems or a cap. Failures are raised."""
+    try:
+        call(*arguments)
+    except Refused as refusal:
+        if refusal.status not in (402, 404, 409):
+            raise
+        return False
+    return True
+
+
+class Purse:
+    """One visit's view of the wallet and the shop, fetched only if it is needed."""
+
+    def __init__(self, client: Client, rng: random.Random, budget: int) -> None:
+        self.spent_cents = 0
+        self._client = client
+        self._rng = rng
+        self._budget = budget
+
+    @cached_property
+    def _shop(self) -> list[Offer]:
+        return [offer for offer in self._client.shop() if offer["remaining"] != 0]
+
+    def balances(self) -> Grant:
+        return self._client.wallet()
+
+    def can_pay(self, price: Grant, balances: Grant | None = None) -> bool:
+        """Whether the price is in the wallet, if need be after paying money for it."""
+        balances = balances or self.balances()
+        lacking = {item: n - held for item, n in price.items() if (held := balances[item]) < n}
+        return not lacking or self._top_up(lacking)
+
+    def order(self, *kinds: str, balances: Grant | None = None) -> Grant:
+        """Buy one offer of these kinds, and return what it granted: nothing, if none was bought."""
+        offers = [offer for offer in self._shop if offer["kind"] in kinds and offer.get("price")]
+        if not offers:
+            return {}
+        offer = self._rng.choice(offers)
+        if self.can_pay(offer["price"] or {}, balances):
+            return offer["grants"] if accepted(self._client.order, offer["id"]) else {}
+        return {}
+
+    def watch_ad(self, placement: str) -> bool:
+        return accepted(
+            lambda: self._client.watch_ad(self._client.open_ad_ticket(placement)["ticket"])
+        )
+
+    def _top_up(self, lacking: Grant) -> bool:
+        left = self._budget - self.spent_cents
+        if left <= 0 or self._rng.random() > CHANCE_TO_PAY:
+            return False
+        packs = [
+            (product, cents)
+            for offer in self._shop
+            if (product := offer.get("product"))
+            and (cents := offer.get("usd_cents") or 0) <= left
+            and all(offer["grants"].get(item, 0) >= amount for item, amount in lacking.items())
+        ]
+        if not packs:
+            return False
+        product, cents = self._rng.choice(packs)
+        if not accepted(self._client.purchase, product):
+            return False
+        self.spent_cents += cents
+        return True

@@ -1,0 +1,184 @@
+"""One sitting of a simulated player: claim what is free, play some levels, and put it down."""
+
+import random
+from collections.abc import Callable
+from dataclasses import dataclass
+from statistics import fmean
+from typing import Any
+
+from tilefall_client import Attempt, Client, Refused
+from tilefall_client.shapes import Event
+from tilefall_players.population.persona import Persona
+from tilefall_players.population.purse import Purse, accepted
+
+AIMED_BOOSTERS = ("color_bomb", "row_clear", "column_clear")
+BOOSTERS = ("extra_moves", *AIMED_BOOSTERS, "shuffle")  # the most useful first
+NEARLY_THERE = 0.7  # the share of the objectives from which a continue tempts
+
+CHANCE_TO_CLAIM = 0.9
+CHANCE_TO_BROWSE = 0.15
+CHANCE_TO_LEAVE_TUTORIAL = 0.03  # at each step
+CHANCE_OF_BOOSTER = 0.35  # after a loss
+CHANCE_TO_SPEND = 0.5  # on a continue or on lives
+
+
+@dataclass
+class Counts:
+    players: int = 0
+    visits: int = 0
+    attempts: int = 0
+    wins: int = 0
+    spent_cents: int = 0
+
+    def add(self, other: "Counts") -> None:
+        for name, count in vars(other).items():
+            setattr(self, name, getattr(self, name) + count)
+
+
+@dataclass
+class Mood:
+    """What a player carries from one visit to the next."""
+
+    losses_in_a_row: int = 0
+    gone: bool = False
+
+
+class Visit:
+    def __init__(
+        self, client: Client, persona: Persona, rng: random.Random, mood: Mood, counts: Counts
+    ) -> None:
+        self.out_of_lives = False
+        self._client = client
+        self._persona = persona
+        self._rng = rng
+        self._mood = mood
+        self._counts = counts
+        self._purse = Purse(client, rng, persona.budget - counts.spent_cents)
+        self._events: list[Event] = []
+        self._tutorials: list[str] = []
+        self._me = client.me()
+
+    def play(self, attempts: int, stopping: Callable[[], bool]) -> None:
+        self._arrive()
+        level = self._me["highest_level"]
+        finished = str(self._me["last_level"]) in self._me["stars"]
+        for _ in range(attempts):
+            if self._mood.gone or stopping():
+                break
+            level = self._rng.randint(1, self._me["last_level"]) if finished else level
+            if (attempt := self._start(level)) is None:
+                break
+            if self._play_out(attempt) == "won":
+                finished = finished or level == self._me["last_level"]
+                level += 1
+        self._depart()
+
+    def _arrive(self) -> None:
+        self._track("screen_viewed", screen="map")
+        if self._me["daily"]["claimable"] and self._chance(CHANCE_TO_CLAIM):
+            self._track("screen_viewed", screen="daily")
+            accepted(self._client.claim_daily)
+        for gift in self._me["gifts"]:
+            accepted(self._client.claim_gift, gift["key"])
+        if self._me["total_stars"] and self._chance(CHANCE_TO_BROWSE):
+            self._track("screen_viewed", screen="shop")
+            self._purse.order("booster", "bundle")
+
+    def _depart(self) -> None:
+        name = None if self._me["name"] else self._persona.name
+        if name or self._tutorials:
+            self._client.update_me(name=name, tutorials_done=self._tutorials)
+        self._client.send_events(self._events)
+        self._counts.visits += 1
+        self._counts.spent_cents += self._purse.spent_cents
+
+    def _start(self, level: int, *, may_find_life: bool = True) -> Attempt | None:
+        try:
+            return self._client.start(level)
+        except Refused as refusal:
+            # The last two happen when a result is late, or a release has just removed the level.
+            if refusal.code not in ("no_lives", "level_locked", "not_found"):
+                raise
+            self.out_of_lives = refusal.code == "no_lives"
+        if self.out_of_lives and may_find_life and self._find_life():
+            self.out_of_lives = False
+            return self._start(level, may_find_life=False)
+        return None
+
+    def _find_life(self) -> bool:
+        self._track("screen_viewed", screen="lives")
+        if self._chance(self._persona.likes_ads) and self._purse.watch_ad("life"):
+            return True
+        return self._chance(CHANCE_TO_SPEND) and bool(self._purse.order("lives", "pass"))
+
+    def _play_out(self, attempt: Attempt) -> str:
+        self._track("screen_viewed", screen="board")
+        if not self._follow_tutorial(attempt):
+            self._mood.gone = True
+            return self._client.quit(attempt)["attempt"]["status"]
+        if self._mood.losses_in_a_row and self._chance(CHANCE_OF_BOOSTER):
+            attempt = self._use_booster(attempt)
+        while attempt["status"] in ("playing", "out_of_moves"):
+            if attempt["status"] == "playing":
+                attempt = self._client.autoplay(attempt["id"], self._persona.bot)
+            else:
+                attempt = self._continue_or_quit(attempt)
+        self._take_to_heart(attempt["status"])
+        return attempt["status"]
+
+    def _take_to_heart(self, outcome: str) -> None:
+        self._counts.attempts += 1
+        if outcome == "won":
+            self._counts.wins += 1
+            self._mood.losses_in_a_row = 0
+        elif outcome == "lost":
+            self._mood.losses_in_a_row += 1
+            self._mood.gone = self._persona.gives_up(self._rng, self._mood.losses_in_a_row)
+
+    def _follow_tutorial(self, attempt: Attempt) -> bool:
+        """False if the player walks away from it."""
+        level = attempt["level"]
+        name = f"level_{level}"
+        if not attempt["tutorial"] or name in (*self._me["tutorials_done"], *self._tutorials):
+            return True
+        self._track("tutorial_started", level=level)
+        for step in range(1, len(attempt["tutorial"]) + 1):
+            if self._chance(CHANCE_TO_LEAVE_TUTORIAL / level):
+                return False
+            self._track("tutorial_step", level=level, step=step)
+        self._track("tutorial_completed", level=level, step=len(attempt["tutorial"]))
+        self._tutorials.append(name)
+        return True
+
+    def _use_booster(self, attempt: Attempt) -> Attempt:
+        balances = self._purse.balances()
+        held = [name for name in BOOSTERS if balances.get(name, 0) > 0]
+        if not held:
+            bought = self._purse.order("booster", "bundle", balances=balances)
+            held = [name for name in BOOSTERS if name in bought]
+        plain_tiles = [
+            (x, y)
+            for y, row in enumerate(attempt["board"])
+            for x, cell in enumerate(row.split())
+            if cell.rstrip("~") in tuple("ROYGBP")
+        ]
+        if not held or not plain_tiles:
+            return attempt
+        booster = self._rng.choice(held[:2])
+        at = self._rng.choice(plain_tiles) if booster in AIMED_BOOSTERS else None
+        return self._client.use_booster(attempt, booster, at)["attempt"]
+
+    def _continue_or_quit(self, attempt: Attempt) -> Attempt:
+        done = fmean(goal.get("done", 0) / goal["target"] for goal in attempt["objectives"])
+        if done >= NEARLY_THERE:
+            if self._chance(self._persona.likes_ads / 2) and self._purse.watch_ad("continue"):
+                return self._client.take_continue(attempt, "ad")["attempt"]
+            if self._chance(CHANCE_TO_SPEND) and self._purse.can_pay(attempt["continue"]["price"]):
+                return self._client.take_continue(attempt, "gems")["attempt"]
+        return self._client.quit(attempt)["attempt"]
+
+    def _track(self, name: str, **props: Any) -> None:
+        self._events.append(self._client.event(name, **props))
+
+    def _chance(self, chance: float) -> bool:
+        return self._rng.random() < chance
