@@ -5,16 +5,21 @@ from pathlib import Path
 from tilefall_analytics.events import actions as events
 from tilefall_analytics.events import api as events_api
 from tilefall_analytics.events.store import event_settings
+from tilefall_analytics.experiments import api as experiments_api
 from tilefall_analytics.metadata import metadata
-from tilefall_kit.service import Service
+from tilefall_analytics.reports import api as reports_api
+from tilefall_analytics.rollups import actions as rollups
+from tilefall_kit.service import Job, Service
 
 SERVICE = Service(
     name="analytics",
     summary="Events, their roll-ups and reports.",
     metadata=metadata,
     versions=Path(__file__).parent / "versions",
-    routes=[events_api.routes],
+    routes=[events_api.routes, reports_api.routes, experiments_api.routes],
     bulk_receivers={"event": events.receive_events},
+    jobs=[Job("roll_up", rollups.keep_current, every_seconds=2, queue="slow")],
+    readings=rollups.readings,
     prepare=event_settings,
     export=events.export_player,
     erase=events.erase_player,

@@ -19,7 +19,8 @@ HIGHEST_LEVEL = 1_000_000
 # Millions of the largest amounts still add up within 64 bits.
 LARGEST_DELTA = 10**12
 LARGEST_USD_CENTS = 10**9
-DAY_MS = 86_400_000
+HOUR_MS = 3_600_000
+DAY_MS = 24 * HOUR_MS
 FURTHEST_AHEAD_MS = 366 * DAY_MS
 OUTCOMES = ("won", "lost", "void")
 

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
-from pyroaring import BitMap64
 from sqlalchemy import Connection, func, insert, select
 
 from tilefall_analytics.bulk import among, numbered, on_sqlite
@@ -77,13 +76,13 @@ def last_position(db: Connection) -> int:
     return db.scalar(select(func.max(events.c.position))) or 0
 
 
-def _insert(db: Connection, rows: list[tuple[int, int, str, str, str]]) -> BitMap64:
+def _insert(db: Connection, rows: list[tuple[int, int, str, str, str]]) -> Sequence[int]:
     if on_sqlite(db):  # which has one writer, so the new rows are the last ones
         before = last_position(db)
         db.exec_driver_sql(_SQLITE_INSERT, rows)
-        return BitMap64(range(before + 1, last_position(db) + 1))
+        return range(before + 1, last_position(db) + 1)
     columns = tuple(dumps(column).decode() for column in zip(*rows, strict=True))
-    return BitMap64(db.exec_driver_sql(_POSTGRES_INSERT, columns).scalar() or ())
+    return db.exec_driver_sql(_POSTGRES_INSERT, columns).scalar() or ()
 
 
 def _admit_names(db: Connection, names: set[str], most: int) -> set[str]:

@@ -1,6 +1,7 @@
 """The events that wait to be rolled up."""
 
-import uuid
+import os
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
@@ -12,7 +13,8 @@ from tilefall_analytics.rollups.tables import backlog
 
 # An import rolls up its own events. Should it die, the worker takes them over after this long.
 HELD_FOR = timedelta(seconds=30)
-MOST_ENTRIES = 2000
+LARGEST_ENTRY = 5000
+MOST_ENTRIES = 5000
 
 
 @dataclass(frozen=True)
@@ -23,23 +25,29 @@ class Share:
     positions: BitMap64
 
 
-def add(db: Connection, positions: BitMap64, held_until: datetime | None) -> None:
-    if positions:
-        positions.run_optimize()
-        entry = {"id": uuid.uuid4().hex, "size": len(positions), "held_until": held_until}
-        db.execute(insert(backlog), entry | {"positions": positions.serialize()})
+def add(db: Connection, positions: Sequence[int], held_until: datetime | None) -> None:
+    rows = []
+    for start in range(0, len(positions), LARGEST_ENTRY):
+        some = BitMap64(positions[start : start + LARGEST_ENTRY])
+        some.run_optimize()
+        entry = {"id": f"{some.min():016x}{os.urandom(8).hex()}", "size": len(some)}
+        rows.append(entry | {"held_until": held_until, "positions": some.serialize()})
+    if rows:
+        db.execute(insert(backlog), rows)
+
+
+def entries(db: Connection) -> set[str]:
+    return set(db.scalars(select(backlog.c.id)))
 
 
 def next_share(db: Connection, most: int, due_by: datetime | None) -> Share:
-    """Whole entries of up to `most` events in all: those due by a time, or else any."""
+    """The oldest entries, of up to `most` events in all: those due by a time, or else any."""
     held = backlog.c.held_until
-    entries = select(backlog.c.id, backlog.c.size, backlog.c.positions)
+    waiting = select(backlog.c.id, backlog.c.size, backlog.c.positions)
     if due_by:
-        entries = entries.where(or_(held.is_(None), held <= due_by))
+        waiting = waiting.where(or_(held.is_(None), held <= due_by))
     share = Share([], BitMap64())
-    for id, size, positions in db.execute(
-        entries.order_by(held.nulls_first()).limit(MOST_ENTRIES)
-    ).all():
+    for id, size, positions in db.execute(waiting.order_by(backlog.c.id).limit(MOST_ENTRIES)).all():
         if size > most:
             break
         most -= size

@@ -8,7 +8,7 @@ from tilefall_kit.storage.columns import Instant, Serial
 backlog = Table(
     "backlog",
     metadata,
-    Column("id", Text, primary_key=True),
+    Column("id", Text, primary_key=True),  # sorts by age, and never comes again
     Column("size", Integer, nullable=False),
     Column("held_until", Instant),  # while the command that wrote it means to roll it up itself
     Column("positions", LargeBinary, nullable=False),  # a 64-bit roaring bitmap

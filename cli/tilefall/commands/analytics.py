@@ -1,0 +1,158 @@
+"""`tilefall analytics`."""
+
+import gc
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
+from datetime import datetime
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, BinaryIO
+
+import typer
+
+from tilefall.failure import Failure
+from tilefall.options import Data
+from tilefall.status_line import StatusLine
+
+if TYPE_CHECKING:
+    from tilefall_kit.runtime import Runtime
+
+app = typer.Typer(
+    help="Import and export events, and rebuild their roll-ups.", no_args_is_help=True
+)
+
+STANDARD_STREAM = Path("-")
+_DAY: dict[str, Any] = {"formats": ["%Y-%m-%d"], "metavar": "DAY"}
+
+
+class Format(StrEnum):
+    jsonl = "jsonl"
+    csv = "csv"
+
+
+@app.command("import")
+def import_(
+    file: Annotated[Path, typer.Argument(help="JSON Lines or CSV, gzipped or not; - for stdin.")],
+    data: Data = None,
+    encoding: Annotated[
+        str | None, typer.Option(help="For a file that is neither UTF-8 nor UTF-16.")
+    ] = None,
+    day_first: Annotated[
+        bool | None, typer.Option("--day-first/--month-first", help="How to read 02/03/2026.")
+    ] = None,
+) -> None:
+    """Add a file's events. Those already here are skipped, so it is safe to run again."""
+    from tilefall_analytics.transfer.actions import Imported, import_events, read_file
+    from tilefall_analytics.transfer.lines import UnreadableFile
+
+    try:
+        "".encode(encoding or "utf-8")
+        source: Any = sys.stdin.buffer if file == STANDARD_STREAM else file.open("rb")
+    except LookupError:
+        raise typer.BadParameter(f"there is no encoding {encoding!r}") from None
+    except OSError as error:
+        raise Failure(f"cannot read {file}: {error.strerror}") from None
+    totals, progress = Imported(), StatusLine()
+
+    def reject(line: int, cause: str) -> None:
+        progress.clear()
+        print(f"{file}, line {line}: {cause}", file=sys.stderr)
+
+    with source, _analytics(data, create=True) as rt:
+        try:
+            for _ in import_events(rt, read_file(source, encoding, day_first), totals, reject):
+                progress.show(f"{totals.accepted + totals.duplicates:,} events read")
+        except UnreadableFile as error:
+            raise Failure(f"{file}: {error}") from None
+        finally:
+            progress.clear()
+            if any(vars(totals).values()) or not sys.exception():
+                print(
+                    f"Imported {totals.accepted:,} events; {totals.duplicates:,} duplicates, "
+                    f"{totals.rejected:,} rejected."
+                )
+    if totals.rejected:
+        raise typer.Exit(1)
+
+
+@app.command()
+def export(
+    file: Annotated[Path, typer.Argument(help="Where to write; - for stdout.")] = STANDARD_STREAM,
+    data: Data = None,
+    format: Annotated[
+        Format | None, typer.Option(help="By default, csv for a .csv file and else jsonl.")
+    ] = None,
+    first: Annotated[datetime | None, typer.Option("--from", help="The first day.", **_DAY)] = None,
+    last: Annotated[datetime | None, typer.Option("--to", help="The last day.", **_DAY)] = None,
+) -> None:
+    """Write the raw events, in a form that `import` reads back."""
+    from tilefall_analytics.transfer.actions import WRITERS, export_events
+
+    if first and last and first > last:
+        raise typer.BadParameter("--from must not be after --to")
+    write = WRITERS[format or ("csv" if ".csv" in file.name.lower() else "jsonl")]
+    progress = StatusLine()
+    with _analytics(data) as rt, _written(file) as out:
+        events = export_events(rt, first.date() if first else None, last.date() if last else None)
+        for count, line in enumerate(write(events), 1):
+            out.write(line)
+            if count % 10_000 == 0:
+                progress.show(f"{count:,} events written")
+    progress.clear()
+
+
+@app.command()
+def rebuild(data: Data = None) -> None:
+    """Compute the roll-ups again from the raw events. Reports are partial until it ends."""
+    from tilefall_analytics.rollups.actions import catch_up, start_again
+
+    progress = StatusLine()
+    with _analytics(data) as rt:
+        total, done = start_again(rt), 0
+        for size in catch_up(rt):
+            done += size
+            progress.show(f"{min(done / total, 1):.0%} rolled up")
+    progress.clear()
+    print("Rebuilt the roll-ups.")
+
+
+@contextmanager
+def _analytics(data: Path | None, create: bool = False) -> Iterator["Runtime"]:
+    from tilefall.services import opened
+    from tilefall_kit.storage.database import OUTAGES
+
+    with opened(data, ["analytics"], create=create) as host:
+        # Millions of small rows would set the collector off again and again, to find no cycle.
+        gc.set_threshold(200_000)
+        try:
+            yield host.runtime("analytics")
+        except OUTAGES as error:
+            cause = str(getattr(error, "orig", error)).strip().splitlines()[0]
+            raise Failure(f"the database failed: {cause}. It is safe to run this again.") from None
+
+
+@contextmanager
+def _written(file: Path) -> Iterator[BinaryIO]:
+    """A file that appears only once it is whole, and is gzipped if its name says so."""
+    import gzip
+
+    if file == STANDARD_STREAM:
+        yield sys.stdout.buffer
+        return
+    # A device or a pipe cannot be replaced.
+    direct = file.exists() and not file.is_file()
+    draft = file if direct else file.with_name(f".{file.name}.{os.getpid()}")
+    try:
+        with draft.open("wb") as raw:
+            zipped: Any = gzip.GzipFile("", "wb", 6, raw) if file.suffix == ".gz" else None
+            with zipped or nullcontext(raw) as out:
+                yield out
+        if not direct:
+            draft.replace(file)
+    except OSError as error:
+        raise Failure(f"cannot write {file}: {error.strerror}") from None
+    finally:
+        if not direct:
+            draft.unlink(missing_ok=True)

@@ -1,0 +1,61 @@
+"""Which levels to look at first, and why."""
+
+from collections.abc import Iterator, Sequence
+from statistics import median
+
+from tilefall_kit.jsons import Json
+
+MOST_LISTED = 10
+NEIGHBOURS = 3  # on each side
+FEWEST_LOSSES = 10  # to say anything about how a level is lost
+HARD_ANYWHERE = 0.25
+HARD_AGAINST_NEIGHBOURS = 0.75
+NOTABLE_SHARE_OF_LOSSES = 0.3
+
+
+def needs_attention(levels: Sequence[Json]) -> list[Json]:
+    """The levels where most players stopped, but for those that do better than most."""
+    rates = [level["stall_rate"] for level in levels if level["stall_base"]]
+    typical = median(rates) if rates else 0
+    listed = []
+    for place, level in enumerate(levels):
+        if not level["stalled"]:
+            continue
+        around = [*levels[max(0, place - NEIGHBOURS) : place], *levels[place + 1 :][:NEIGHBOURS]]
+        found = dict(_reasons(level, around))
+        if level["stall_rate"] >= typical or "too_hard" in found:
+            found["drop_off"] = (
+                f"{level['stall_rate']:.0%} of the players who reach it stop here, "
+                f"against {typical:.0%} on a typical level."
+            )
+            figures = ("level", "churned", "stalled", "stall_rate", "win_rate")
+            reasons = [{"code": code, "text": text} for code, text in found.items()]
+            why = {"reason": reasons[0]["text"], "reasons": reasons}
+            listed.append({name: level[name] for name in figures} | why)
+    listed.sort(key=lambda each: (-each["stalled"], -each["churned"], each["level"]))
+    return listed[:MOST_LISTED]
+
+
+def _reasons(level: Json, around: Sequence[Json]) -> Iterator[tuple[str, str]]:
+    if level["losses"] >= FEWEST_LOSSES:
+        rates = [each["win_rate"] for each in around if each["attempts"]]
+        usual = median(rates) if rates else 0
+        won = f"Only {level['win_rate']:.0%} of attempts are won"
+        # By the interval's top, so that a few unlucky attempts accuse no level.
+        if (at_best := level["win_rate_interval"][1]) < usual * HARD_AGAINST_NEIGHBOURS:
+            yield "too_hard", f"{won}, against {usual:.0%} on the levels around it."
+        elif at_best < HARD_ANYWHERE:
+            yield "too_hard", f"{won}."
+        for code, how in (
+            ("quits", "are given up with moves left, so it may look hopeless"),
+            ("timeouts", "run out of time"),
+            ("near_misses", "are near misses, so a move or two more would change much"),
+        ):
+            if (share := level[code] / level["losses"]) >= NOTABLE_SHARE_OF_LOSSES:
+                yield code, f"{share:.0%} of losses {how}."
+    if 2 * (winners := level["stalled_after_winning"]) > level["stalled"]:
+        yield (
+            "left_after_winning",
+            f"{winners:,} of the {level['stalled']:,} who stopped had won it, "
+            "so they were not held back by its difficulty.",
+        )

@@ -1,0 +1,47 @@
+"""The latest events to arrive."""
+
+import numpy as np
+from sqlalchemy import BigInteger, literal, select
+
+from tilefall_analytics.bulk import among, numbers_of
+from tilefall_analytics.events.actions import WHOLE_EVENTS, as_json
+from tilefall_analytics.events.rules import DAY_MS
+from tilefall_analytics.events.store import last_position
+from tilefall_analytics.events.tables import events, players
+from tilefall_analytics.reports.view import View
+from tilefall_kit.jsons import Json
+
+# A rare filter must not read the whole table. Past these, the page ends early, with a cursor.
+LOOKS = (250, 2_500, 25_000)
+
+
+def feed(view: View) -> Json:
+    query = view.query
+    candidates = select(events.c.position, events.c.player, events.c.at)
+    if "name" in query:
+        candidates = candidates.where(events.c.name == query["name"])
+    if id := query.get("player_id"):
+        number = numbers_of(view.db, players.c.id, [id]).get(id, 0)
+        candidates = candidates.where(events.c.player == number)
+    end = view.positions().stop if view.days.stop <= view.today else last_position(view.db) + 1
+    cursor: int | None = min(query.get("cursor", end), end)
+    chosen: list[int] = []
+    for look in LOOKS:
+        earlier = candidates.where(events.c.position < literal(cursor, BigInteger))
+        rows = view.db.execute(earlier.order_by(events.c.position.desc()).limit(look)).all()
+        position, player, at = np.array(list(map(tuple, rows)), np.int64).reshape(-1, 3).T
+        chosen += position[view.includes(player, at // DAY_MS)].tolist()
+        cursor = rows[-1].position if len(rows) == look else None
+        if len(chosen) > query["limit"]:
+            del chosen[query["limit"] :]
+            cursor = chosen[-1]
+            break
+        if cursor is None:
+            break
+    shown = WHOLE_EVENTS.where(among(view.db, events.c.position, chosen))
+    return {
+        "items": [
+            as_json(row) for row in view.db.execute(shown.order_by(events.c.position.desc()))
+        ],
+        "next_cursor": None if cursor is None else str(cursor),
+    }

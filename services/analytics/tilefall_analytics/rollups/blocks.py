@@ -1,0 +1,122 @@
+"""A tally is stored as blocks of packed rows, several to each topic and part.
+
+New rows are merged with blocks of about their own size, as in a log-structured merge tree. So the
+cost of a batch follows the batch, not the day that it falls on, and a part has few blocks.
+"""
+
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+from itertools import groupby
+from typing import Any
+
+import numpy as np
+from sqlalchemy import Connection, bindparam, delete, event, insert, select
+
+from tilefall_analytics.bulk import on_sqlite
+from tilefall_analytics.rollups import frames
+from tilefall_analytics.rollups.frames import Frame
+from tilefall_analytics.rollups.tables import blocks
+from tilefall_analytics.rollups.tallies import DAYS_PER_PART, Tally
+
+ALWAYS_MERGED = 500  # rows: a block this small costs less to rewrite than to keep apart
+LARGEST_MERGE = 100_000  # rows: this bounds the time for which a merge holds the write lock
+ROWS_PER_FETCH = 200_000
+
+_OF_TOPIC = (blocks.c.tally == bindparam("tally"), blocks.c.topic == bindparam("topic"))
+_CHOSEN = blocks.c.id.in_(bindparam("ids", expanding=True))
+_IN_PARTS = (
+    select(blocks.c.id, blocks.c.part, blocks.c.size)
+    .where(*_OF_TOPIC, blocks.c.part.between(bindparam("first"), bindparam("last")))
+    .order_by(blocks.c.part, blocks.c.size)
+)
+_FETCH = select(blocks.c.id, blocks.c.data).where(_CHOSEN)
+_TAKE = delete(blocks).where(_CHOSEN).returning(blocks.c.data)
+_ADD = insert(blocks)
+
+
+@dataclass(frozen=True)
+class Piece:
+    """New rows for one topic and part of a tally."""
+
+    tally: Tally
+    topic: int
+    part: int
+    rows: Frame
+
+
+def pieces(tally: Tally, frame: Frame) -> Iterator[Piece]:
+    if not frames.size(frame):
+        return
+    if tally.players_per_part:
+        part = frame["player"] // tally.players_per_part
+    else:
+        part = frame["day"] // DAYS_PER_PART
+    topic = frame[tally.topic] if tally.topic else np.zeros_like(part)
+    order = np.lexsort((part, topic))
+    changes = np.flatnonzero(np.diff(part[order]) | np.diff(topic[order]))
+    for rows in np.split(order, changes + 1):
+        own = combined(tally, {name: frame[name][rows] for name in tally.columns})
+        yield Piece(tally, int(topic[rows[0]]), int(part[rows[0]]), own)
+
+
+def combined(tally: Tally, frame: Frame) -> Frame:
+    return frames.grouped(frame, tally.keys, tally.measures) if tally.measures else frame
+
+
+def append(db: Connection, piece: Piece) -> None:
+    """Call this with the roll-up's lock held."""
+    tally, rows = piece.tally, piece.rows
+    place = {"tally": tally.name, "topic": piece.topic}
+    merged, total = [], frames.size(rows)
+    for id, _, size in db.execute(
+        _IN_PARTS, place | {"first": piece.part, "last": piece.part}
+    ).all():
+        # A lifetime's rows keep coming again, so its blocks must merge to stay bounded.
+        too_large = not tally.players_per_part and total + size > LARGEST_MERGE
+        if too_large or size > max(2 * total, ALWAYS_MERGED):
+            break
+        merged.append(id)
+        total += size
+    if merged:
+        older = [
+            frames.unpacked(data, tally.columns) for data in db.scalars(_TAKE, {"ids": merged})
+        ]
+        rows = combined(tally, frames.joined([*older, rows], tally.columns))
+    block = {"part": piece.part, "size": frames.size(rows), "data": frames.packed(rows)}
+    db.execute(_ADD, place | block)
+
+
+def read(
+    db: Connection, tally: Tally, topic: int, days: range, names: Collection[str]
+) -> Iterator[Iterator[Frame]]:
+    """The blocks of each part that may hold any of these days. Use a snapshot's connection."""
+    first, last = days.start // DAYS_PER_PART, (days.stop - 1) // DAYS_PER_PART
+    parts = (
+        {"first": 0, "last": 2**62} if tally.players_per_part else {"first": first, "last": last}
+    )
+    listed = db.execute(_IN_PARTS, {"tally": tally.name, "topic": topic, **parts}).all()
+    for _, part in groupby(_fetched(db, listed), key=lambda block: block[0]):
+        yield (frames.unpacked(data, names) for _, data in part)
+
+
+def prefer_binary(db: Connection) -> None:
+    """Have Postgres send this connection's blocks as they are, not as twice as much hex."""
+
+    def binary(_db: Connection, cursor: Any, *_: Any) -> None:
+        cursor.format = type(cursor.format).BINARY
+
+    if not on_sqlite(db):
+        event.listen(db, "before_cursor_execute", binary)
+
+
+def _fetched(db: Connection, listed: Collection[Any]) -> Iterator[tuple[int, bytes]]:
+    """Each block's part and data, a few at a time so that memory stays flat."""
+    waiting: dict[int, int] = {}
+    rows = 0
+    for place, (id, part, size) in enumerate(listed, 1):
+        waiting[id] = part
+        rows += max(size, ALWAYS_MERGED)
+        if rows >= ROWS_PER_FETCH or place == len(listed):
+            data = dict(db.execute(_FETCH, {"ids": list(waiting)}).all())
+            yield from ((part, data[id]) for id, part in waiting.items())
+            waiting, rows = {}, 0

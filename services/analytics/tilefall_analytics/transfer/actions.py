@@ -1,0 +1,100 @@
+"""Import and export, both as streams."""
+
+import io
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from datetime import date
+from itertools import chain, islice
+from typing import Any
+
+from tilefall_analytics.events.actions import WHOLE_EVENTS, as_json
+from tilefall_analytics.events.rules import DAY_MS, Event
+from tilefall_analytics.events.store import last_position, store
+from tilefall_analytics.events.tables import events
+from tilefall_analytics.reports.figures import day_number
+from tilefall_analytics.rollups.actions import EVENTS_PER_ROUND, catch_up, roll_up
+from tilefall_analytics.rollups.backlog import HELD_FOR
+from tilefall_analytics.transfer import json_lines, table
+from tilefall_analytics.transfer.formats import Line
+from tilefall_analytics.transfer.lines import UnreadableFile, lines_of
+from tilefall_kit.jsons import Json
+from tilefall_kit.runtime import Runtime
+
+# On SQLite a running server's writes wait for each of these transactions.
+ROWS_PER_WRITE = 5000
+ROWS_PER_READ = 10_000
+WRITERS = {"jsonl": json_lines.write, "csv": table.write}
+
+
+@dataclass
+class Imported:
+    accepted: int = 0
+    duplicates: int = 0
+    rejected: int = 0
+
+
+def read_file(
+    source: "io.BufferedReader[Any]", encoding: str | None = None, day_first: bool | None = None
+) -> Iterator[Line]:
+    """The content tells the format, since a pipe has no name."""
+    texts = lines_of(source, encoding)
+    opening = list(islice(texts, table.HEADER_WITHIN))
+    starts = [start for text in opening if (start := text.lstrip("[ \t\x1e").strip()[:1])]
+    read = json_lines.read if not starts or "{" in starts[:10] else table.read
+    yield from read(chain(opening, texts), day_first)
+
+
+def import_events(
+    rt: Runtime, lines: Iterable[Line], totals: Imported, reject: Callable[[int, str], object]
+) -> Iterator[None]:
+    """Store and roll up every good line, yielding now and then so that progress can be shown."""
+    untallied = 0
+    try:
+        for batch in _batches(lines):
+            good = [(number, event) for number, event in batch if isinstance(event, Event)]
+            with rt.db.write() as db:
+                stored = store(rt, db, [event for _, event in good], rt.now() + HELD_FOR)
+            causes = {number: cause for number, cause in batch if isinstance(cause, str)}
+            causes |= {good[index][0]: cause for index, cause in stored.rejected.items()}
+            for number in sorted(causes):
+                reject(number, causes[number])
+            totals.accepted += stored.accepted
+            totals.duplicates += stored.duplicates
+            totals.rejected += len(causes)
+            if (untallied := untallied + stored.accepted) >= EVENTS_PER_ROUND:
+                untallied -= roll_up(rt, None) or untallied
+            yield
+    except UnreadableFile:
+        yield from (None for _ in catch_up(rt))
+        raise
+    yield from (None for _ in catch_up(rt))
+
+
+def export_events(rt: Runtime, first: date | None, last: date | None) -> Iterator[Json]:
+    """In order of arrival. Short reads, so that a long export holds nothing up."""
+    chosen = WHOLE_EVENTS.order_by(events.c.position).limit(ROWS_PER_READ)
+    if first:
+        chosen = chosen.where(events.c.at >= day_number(first) * DAY_MS)
+    if last:
+        chosen = chosen.where(events.c.at < (day_number(last) + 1) * DAY_MS)
+    with rt.db.read() as db:
+        chosen = chosen.where(events.c.position <= last_position(db))
+        after = 0
+        while rows := db.execute(chosen.where(events.c.position > after)).all():
+            yield from map(as_json, rows)
+            after = rows[-1].position
+
+
+def _batches(lines: Iterable[Line]) -> Iterator[list[Line]]:
+    """The lines before a break in the file are still given."""
+    batch: list[Line] = []
+    try:
+        for line in lines:
+            batch.append(line)
+            if len(batch) == ROWS_PER_WRITE:
+                yield batch
+                batch = []
+    except UnreadableFile:
+        yield batch
+        raise
+    yield batch

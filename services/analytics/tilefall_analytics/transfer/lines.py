@@ -1,0 +1,60 @@
+"""A file's lines, whatever its encoding, line ends and compression."""
+
+import codecs
+import gzip
+import io
+import zlib
+from collections.abc import Iterator
+from typing import Any
+
+LONGEST_LINE = 65_536
+# Stands in for a line that is too long, and for bytes that the encoding has no character for.
+TOO_LONG, UNDECODABLE = "\udc01", "\udc02"
+
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+    (codecs.BOM_UTF8, "utf-8"),
+)
+
+
+class UnreadableFile(Exception):
+    """The rest of the file cannot be read. The message says why, and what to do."""
+
+
+def lines_of(source: "io.BufferedReader[Any]", encoding: str | None = None) -> Iterator[str]:
+    codecs.register_error(__name__, lambda error: (UNDECODABLE, getattr(error, "end", 0)))
+    try:
+        stream: Any = gzip.GzipFile(fileobj=source) if source.peek(2)[:2] == b"\x1f\x8b" else source
+        start = stream.peek(4)[:4]
+        if start in (b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"PAR1"):
+            raise UnreadableFile("this is a workbook, archive or Parquet file. Save it as CSV.")
+        text = io.TextIOWrapper(stream, _encoding(start, encoding), __name__, newline="")
+        while line := text.readline(LONGEST_LINE):
+            if len(line) == LONGEST_LINE and line[-1] not in "\r\n":
+                while line and line[-1] not in "\r\n":
+                    line = text.readline(LONGEST_LINE)
+                line = TOO_LONG
+            yield line.lstrip("\ufeff")  # files that were joined have a mark each
+    except (OSError, EOFError, zlib.error, UnicodeError) as error:
+        raise UnreadableFile(f"it is damaged or cut short: {error}") from None
+
+
+def fault(text: str) -> str | None:
+    """What lines_of found wrong with this text, if anything."""
+    if TOO_LONG in text:
+        return f"the line is longer than {LONGEST_LINE:,} characters"
+    if UNDECODABLE in text:
+        return "the text is not in the expected encoding. Name it, such as --encoding cp1252."
+    return None
+
+
+def _encoding(start: bytes, given: str | None) -> str:
+    for mark, name in _MARKS:
+        if start.startswith(mark):
+            return name
+    if given is None and len(start) > 1 and start[:2].count(0) == 1:
+        return "utf-16-le" if start[0] else "utf-16-be"
+    return given or "utf-8"

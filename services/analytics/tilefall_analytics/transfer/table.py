@@ -1,0 +1,164 @@
+"""Events as CSV: four named columns, and a column for each prop."""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+from typing import Any
+
+from tilefall_analytics.events import rules
+from tilefall_analytics.events.rules import BadEvent, Event, checked_event
+from tilefall_analytics.transfer import lines, values
+from tilefall_analytics.transfer.formats import (
+    FIELDS,
+    LIKE_A_FORMULA,
+    Line,
+    plain_name,
+    props_object,
+)
+from tilefall_kit.jsons import Json, dumps
+
+SEPARATORS = ",;\t|"
+HEADER_WITHIN = 50
+
+_KNOWN = frozenset((*FIELDS, "props", *rules.SERVICE_PROPS))
+_TEXT = frozenset((*FIELDS, "props", *rules.TEXT_PROPS))
+_ROUNDED_NUMBER = re.compile(r"[0-9][.,][0-9]+E\+[0-9]+")
+
+
+def read(texts: Iterator[str], day_first: bool | None) -> Iterator[Line]:
+    header_line, separator, header = _find_header(texts)
+    thousands = "," if separator == "," else ""
+    last_line = [""]
+
+    def remembered() -> Iterator[str]:
+        for last_line[0] in texts:
+            yield last_line[0]
+
+    rows = csv.reader(remembered(), delimiter=separator, skipinitialspace=True, strict=False)
+    while True:
+        number = header_line + rows.line_num + 1
+        try:
+            row = next(rows, None)
+            if row is None:
+                return
+            if len(row) < len(header) and not last_line[0].endswith(("\n", "\r")) and len(row) > 1:
+                raise BadEvent("the file ends in the middle of this row")
+            if (event := _event(header, row, day_first, thousands)) is not None:
+                yield Line(number, event)
+        except (BadEvent, csv.Error) as error:
+            end = header_line + rows.line_num
+            spilt = f" (a quote here runs on to line {end})" if end > number else ""
+            yield Line(number, f"{error}{spilt}")
+
+
+def write(events: Iterable[Json]) -> Iterator[bytes]:
+    """The services' props have columns. The rest are in `props`, as JSON, so none is lost."""
+    buffer = io.StringIO()
+    table = csv.DictWriter(buffer, (*FIELDS, *rules.SERVICE_PROPS, "props"))
+    table.writeheader()
+    yield buffer.getvalue().encode()
+    for event in events:
+        buffer.seek(0)
+        buffer.truncate()
+        table.writerow(_cells(event))
+        yield buffer.getvalue().encode()
+
+
+def _find_header(texts: Iterator[str]) -> tuple[int, str, list[str]]:
+    """Titles and notes may stand above it."""
+    nearest: list[str] = []
+    for number, text in enumerate(islice(texts, HEADER_WITHIN), 1):
+        for separator in SEPARATORS:
+            headings = next(csv.reader([text], delimiter=separator, skipinitialspace=True), [])
+            header = _names(headings)
+            if all(field in header for field in FIELDS):
+                if twice := [name for name, n in Counter(header).items() if name and n > 1]:
+                    raise lines.UnreadableFile(f"line {number}: two columns are named {twice[0]}")
+                if cause := lines.fault(text):
+                    raise lines.UnreadableFile(f"line {number}: {cause}")
+                return number, separator, header
+            nearest = max(nearest, [field for field in FIELDS if field in header], key=len)
+    missing = ", ".join(field for field in FIELDS if field not in nearest)
+    raise lines.UnreadableFile(
+        f"it is neither JSON Lines, nor CSV with a header: no column is named {missing}"
+    )
+
+
+def _names(headings: Sequence[str]) -> list[str]:
+    plain = map(plain_name, headings)
+    return [
+        name if name in _KNOWN else given.strip()
+        for name, given in zip(plain, headings, strict=True)
+    ]
+
+
+def _event(
+    header: list[str], row: list[str], day_first: bool | None, thousands: str
+) -> Event | None:
+    """None for a row with no event: blank, a comment, or the header again."""
+    whole = "".join(row)
+    if not whole.strip(" \t\xa0\x1a") or (whole[0] == "#" and len(row) < len(FIELDS)):
+        return None
+    if not whole.isascii() and (cause := lines.fault(whole)):
+        raise BadEvent(cause)
+    if "".join(row[len(header) :]).strip():
+        raise BadEvent(f"the row has {len(row)} cells, and the header has {len(header)}")
+    cells = {name: cell.strip() for name, cell in zip(header, row, strict=False) if cell and name}
+    if "'" in whole:
+        cells = {name: _unguarded(cell) for name, cell in cells.items()}
+    id, name, player_id, at = (cells.pop(field, "") for field in FIELDS)
+    if at.lower() == "at" and _names(row) == header:
+        return None
+    for field, text in (("id", id), ("player_id", player_id)):
+        if "E+" in text and _ROUNDED_NUMBER.fullmatch(text):
+            raise BadEvent(f"{field} is {text}: a spreadsheet has rounded it. Keep it as text.")
+    others = props_object(cells.pop("props", None))
+    props = {
+        prop: value
+        for prop, text in cells.items()
+        if (value := _value(name, prop, text, thousands)) is not None
+    }
+    return checked_event(id, name, player_id, values.instant(at, day_first), props | others)
+
+
+def _value(name: str, prop: str, text: str, thousands: str = "") -> Any:
+    if text in values.NULLS:
+        return None
+    if prop in _TEXT:
+        return text
+    if prop in values.TYPED_PROPS and name in rules.REQUIRED_PROPS:
+        return values.typed(prop, text, thousands)
+    return values.inferred(text)
+
+
+def _cells(event: Json) -> dict[str, str]:
+    cells = {field: _guarded(event[field]) for field in FIELDS[:3]}
+    cells["at"] = dumps(event["at"]).decode().strip('"')
+    others = {}
+    for prop, value in event["props"].items():
+        text = value if type(value) is str else dumps(value).decode()
+        if prop in rules.SERVICE_PROPS and _reads_back(event["name"], prop, text, value):
+            cells[prop] = _guarded(text) if type(value) is str else text
+        else:
+            others[prop] = value
+    return cells | {"props": dumps(others).decode() if others else ""}
+
+
+def _reads_back(name: str, prop: str, text: str, value: Any) -> bool:
+    if value is None or text != text.strip() or not text.isprintable():
+        return False
+    try:
+        return dumps(_value(name, prop, text)) == dumps(value)
+    except BadEvent:
+        return False
+
+
+def _guarded(text: str) -> str:
+    return f"'{text}" if LIKE_A_FORMULA.match(text) else text
+
+
+def _unguarded(text: str) -> str:
+    return text[1:] if text.startswith("'") and LIKE_A_FORMULA.match(text) else text

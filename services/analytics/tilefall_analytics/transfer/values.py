@@ -1,0 +1,116 @@
+"""Times, numbers and flags as spreadsheets and databases write them. Nothing is guessed."""
+
+import re
+from contextlib import suppress
+from datetime import UTC, datetime
+from functools import lru_cache
+from typing import Any
+
+from tilefall_analytics.events import rules
+from tilefall_analytics.events.rules import DAY_MS, BadEvent, shown
+from tilefall_kit.jsons import loads
+
+NULLS = frozenset({"", "NULL", "null", "\\N", "#N/A"})
+TYPED_PROPS = frozenset({*rules.NUMBER_PROPS, *rules.FLAG_PROPS})
+
+_NO_VALUE = frozenset({"", "null", "none", "nan", "na", "n/a", "#n/a", "\\n", "-"})
+_FLAGS = dict.fromkeys(("true", "t", "yes", "y", "1", "1.0"), True)
+_FLAGS |= dict.fromkeys(("false", "f", "no", "n", "0", "0.0"), False)
+_FRACTIONS = frozenset({"objectives_left", "weight", "duration_seconds"})
+_PLAIN_NUMBER = re.compile(r"-?(0|[1-9][0-9]{0,14})(\.[0-9]{0,14}[1-9])?")
+_DECIMAL = re.compile(r"[-+]?([0-9]{1,30}([.,][0-9]{0,30})?|[.,][0-9]{1,30})([eE][-+]?[0-9]{1,2})?")
+_IN_THOUSANDS = re.compile(
+    r"[-+]?[1-9][0-9]{0,2}(?P<mark>[.,'’ \xa0\u202f])[0-9]{3}(?P<more>(?P=mark)[0-9]{3})*"
+)
+_DATE_AND_TIME = re.compile(
+    r"(?P<date>.+?)(?:,?[ Tt]+(?P<hour>[0-9]{1,2}):(?P<rest>[0-9]{2}(?::[0-9]{2}(?:[.,][0-9]+)?)?)"
+    r" ?(?P<half>[AaPp][Mm])? ?(?:UTC|GMT|Z|z)?(?P<zone>[-+][0-9]{2}(?::?[0-9]{2})?)?)?"
+)
+_SLASHED = re.compile(r"([0-9]{1,2})([/-])([0-9]{1,2})\2([0-9]{4}|[0-9]{2})")
+_PLAIN_DATES = (
+    *("%Y-%m-%d", "%Y/%m/%d", "%Y.%m.%d", "%d.%m.%Y", "%d.%m.%y", "%d-%b-%Y", "%d-%b-%y"),
+    *("%d %b %Y", "%d %B %Y", "%b %d, %Y", "%B %d, %Y", "%a, %d %b %Y"),
+)
+_SPREADSHEET_1970 = 25_569
+
+
+def instant(value: Any, day_first: bool | None) -> int:
+    if type(value) is str and value[4:5] == "-":
+        try:
+            return rules.moment(value)
+        except BadEvent:
+            pass
+    text = "" if value is None else str(value).strip()
+    if re.fullmatch(r"[0-9]{5,19}([.,][0-9]{1,20})?", text):
+        return _counted_time(text)
+    if len(text) < 60 and (parts := _DATE_AND_TIME.fullmatch(text)):
+        hour = int(parts["hour"] or 0)
+        if parts["half"] and hour <= 12:
+            hour = hour % 12 + 12 * (parts["half"].lower() == "pm")
+        if day := _date(parts["date"], day_first):
+            with suppress(BadEvent):
+                return rules.moment(f"{day}T{hour:02}:{parts['rest'] or '00'}{parts['zone'] or ''}")
+    return rules.moment(text)
+
+
+def typed(prop: str, text: str, thousands: str = "") -> Any:
+    """One of TYPED_PROPS, or None for no value. `thousands` is a mark known not to be decimal."""
+    if text.isdigit() and text.isascii() and len(text) < 19 and prop not in rules.FLAG_PROPS:
+        return int(text)
+    word = text.strip().lower().replace("−", "-")
+    if word in _NO_VALUE:
+        return None
+    if prop in rules.FLAG_PROPS:
+        if word not in _FLAGS:
+            raise BadEvent(f"{prop} must be true or false, not {shown(text)}")
+        return _FLAGS[word]
+    if (grouped := _IN_THOUSANDS.fullmatch(word)) and prop not in _FRACTIONS:
+        mark = grouped["mark"]
+        if mark in ".," and mark != thousands and not grouped["more"]:
+            raise BadEvent(
+                f"{prop} is {text!r}, which may be thousands or a decimal. Write it plain."
+            )
+        return int(word.replace(mark, ""))
+    percent = word.endswith("%") and prop in _FRACTIONS
+    if not _DECIMAL.fullmatch(digits := word.removesuffix("%").strip() if percent else word):
+        raise BadEvent(f"{prop} must be a number, not {shown(text)}")
+    number = float(digits.replace(",", ".")) / (100 if percent else 1)
+    return number if (exact := rules.whole(number)) is None else exact
+
+
+def inferred(text: str) -> Any:
+    """Any other prop. It stays text unless it would be written the same as a value, so 007 does."""
+    if _PLAIN_NUMBER.fullmatch(text) or text[0] in "[{":
+        with suppress(ValueError):
+            return loads(text)
+    return {"true": True, "false": False}.get(text.lower(), text)
+
+
+def _counted_time(text: str) -> int:
+    """By its digits: a spreadsheet's days, a compact date, or Unix time in some unit."""
+    count, _, fraction = text.replace(",", ".").partition(".")
+    if len(count) == 5:
+        return round((float(f"{count}.{fraction}") - _SPREADSHEET_1970) * DAY_MS / 1000) * 1000
+    if len(count) in (8, 14) and not fraction:
+        with suppress(BadEvent):
+            return rules.moment(f"{count[:8]}T{count[8:] or '00'}")
+    if len(count) in (10, 13, 16, 19):
+        return int(f"{count}{fraction}000"[:13])
+    return rules.moment(f"{text} ")
+
+
+@lru_cache(maxsize=4096)
+def _date(text: str, day_first: bool | None) -> str | None:
+    forms: tuple[str, ...] = _PLAIN_DATES
+    if parts := _SLASHED.fullmatch(text):
+        first, second = int(parts[1]), int(parts[3])
+        if day_first is None and first != second and max(first, second) <= 12:
+            raise BadEvent(
+                f"at is {text!r}, which may be two dates. Add --day-first or --month-first."
+            )
+        order = ["%d", "%m"] if (first > 12 if day_first is None else day_first) else ["%m", "%d"]
+        forms = (parts[2].join([*order, "%Y" if len(parts[4]) == 4 else "%y"]),)
+    for form in forms:
+        with suppress(ValueError):
+            return datetime.strptime(text, form).replace(tzinfo=UTC).date().isoformat()
+    return None
