@@ -1,0 +1,34 @@
+"""More seeds: make faults SEEDS=0-1999. One again: make faults SEEDS=1234."""
+
+from sqlalchemy import select
+
+from tests.faults.simulator import simulate
+from tilefall_engine.attempts.tables import attempts
+
+
+def pytest_generate_tests(metafunc):
+    if "seed" in metafunc.fixturenames:
+        first, _, last = metafunc.config.getoption("--seeds").partition("-")
+        seeds = range(int(first), int(last or first) + 1)
+        metafunc.parametrize("seed", seeds, ids=lambda seed: f"seed={seed}")
+
+
+def test_nothing_is_lost_or_doubled(sqlite_world, seed):
+    struck, _ = simulate(sqlite_world, seed)
+    assert struck
+
+
+def test_a_seed_strikes_with_every_fault_and_repeats_exactly(world):
+    def run():
+        struck, result = simulate(world.reset(), 5)
+        played = world.rows("engine", select(attempts.c.id, attempts.c.log).order_by(attempts.c.id))
+        return struck, result.compared, played
+
+    struck, compared, _ = first = run()
+    assert set(struck) >= {
+        *("drop", "delay", "repeat", "lost answer"),
+        *("overtaken", "crash before commit", "crash after commit"),
+    }
+    assert compared["result"]
+    assert compared["reward"]
+    assert run() == first
