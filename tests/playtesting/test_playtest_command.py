@@ -1,5 +1,9 @@
 import re
+import signal
+import subprocess
+import sys
 
+import psutil
 import pytest
 
 from tests.playtesting.command import LEVEL, saved, tilefall
@@ -82,3 +86,23 @@ def test_a_report_that_cannot_be_written_is_refused_and_no_level_is_overwritten(
     assert "cannot be written" in tilefall("playtest", level, "--html", tmp_path / "no/r.html").err
     assert tilefall("playtest", level, "--html", level).status == 1
     assert level.read_text() == LEVEL
+
+
+@pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGKILL])
+def test_no_worker_outlives_the_command(tmp_path, ending):
+    level = saved(tmp_path / "a.toml")
+    command = [sys.executable, "-m", "tilefall", "playtest", level, "--jobs=2", "--runs=2000000"]
+    # A shell's background job inherits an ignored Ctrl-C, which a terminal's job does not.
+    with psutil.Popen(
+        command,
+        stderr=subprocess.PIPE,
+        text=True,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    ) as process:
+        assert process.stderr.readline().startswith("Played ")
+        assert len(process.children()) >= 2
+
+        process.send_signal(ending)
+
+        # The workers share this pipe, so it ends only when they have all gone.
+        assert "Traceback" not in process.communicate(timeout=60)[1]

@@ -36,7 +36,7 @@ def test_without_json_the_game_is_retold():
     "text",
     [
         f"{LINE}\r\n\r\n  {LINE}",
-        json.dumps(RECORD, indent=2) * 2,
+        json.dumps(RECORD, indent=2) + json.dumps(RECORD, indent=0),
         json.dumps([RECORD, RECORD], indent=0),
     ],
     ids=["lines", "indented", "list"],

@@ -85,6 +85,7 @@ def test_a_level_is_immutable_and_can_be_sent_to_another_process():
         ("\n", "\n    "),
         ("  ", "\t"),
         (".~ .~", ".~\u00a0.~"),
+        (" = ", "\u00a0=\u00a0"),
         ("X2", "x2"),
         ("R-", "r-"),
         ("colors", "colours"),

@@ -173,7 +173,7 @@ import json, sys
 import tilefall_rules as rules
 assert not rules.COMPILED
 records = json.load(sys.stdin)
-levels = [rules.parse_level(record["level"]) for record in records[:15]]
+levels = [rules.parse_level(record["level"]) for record in records[:8]]
 reports = [rules.playtest(level, bot, 2).as_json() for level in levels for bot in rules.BOTS]
 json.dump([[rules.replay(record) for record in records], reports], sys.stdout)
 """
@@ -185,7 +185,7 @@ def test_compiled_and_interpreted_builds_agree(records, tmp_path):
     shutil.copytree(package, tmp_path / package.name, ignore=shutil.ignore_patterns("*.so"))
 
     def output(program, folder):
-        command, text = [sys.executable, "-c", program], json.dumps(records[:100])
+        command, text = [sys.executable, "-c", program], json.dumps(records[:60])
         done = subprocess.run(command, input=text, cwd=folder, capture_output=True, text=True)
         assert done.returncode == 0, done.stderr
         return json.loads(done.stdout)

@@ -5,8 +5,9 @@ from typing import Annotated
 
 import typer
 
+from tilefall_rules.playtest import MAX_RUNS
+
 MAX_JOBS = 256
-MAX_RUNS = 10_000_000
 
 
 class BotName(StrEnum):

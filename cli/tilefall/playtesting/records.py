@@ -11,6 +11,7 @@ from tilefall.failure import Failure
 from tilefall_kit.content.folder import decode_text
 
 LARGEST_FILE = 128 * 1024 * 1024
+MOST_UNREADABLE = 100
 
 _NEXT_CHARACTER = re.compile(r"\S")
 _NEXT_RECORD = re.compile(r"\n(?=\{)")
@@ -27,26 +28,26 @@ def read_records(path: Path) -> Iterator[tuple[int, object]]:
     if not text.strip():
         raise Failure(f"{path}: there are no recorded games here")
     decoder = json.JSONDecoder()
-    line, start, end = 1, 0, 0
+    line, start, end, unreadable = 1, 0, 0, 0
     while found := _NEXT_CHARACTER.search(text, end):
         line += text.count("\n", start, found.start())
         start = found.start()
-        # The decoder sees one record's text at most, so a broken line cannot swallow the next.
-        following = _NEXT_RECORD.search(text, start) if text[start] != "[" else None
-        stop = following.start() if following else len(text)
         try:
-            value, length = decoder.raw_decode(text[start:stop])
-            end = start + length
+            value, end = decoder.raw_decode(text, start)
         except (ValueError, RecursionError) as error:
+            unreadable += 1
+            if unreadable > MOST_UNREADABLE:
+                raise Failure(f"{path}: gave up after {MOST_UNREADABLE} broken records") from None
             following = _NEXT_RECORD.search(text, start)
-            value, end = _unreadable(error, line), following.start() if following else len(text)
+            value, end = _explain(error), following.start() if following else len(text)
         for record in value if isinstance(value, list) and value else [value]:
             yield line, record
 
 
-def _unreadable(error: Exception, line: int) -> Unreadable:
+def _explain(error: Exception) -> Unreadable:
     if isinstance(error, json.JSONDecodeError):
-        return Unreadable(f"this is not valid JSON: {error.msg} (line {line + error.lineno - 1})")
+        place = f"line {error.lineno}, column {error.colno}"
+        return Unreadable(f"this is not valid JSON ({error.msg}: {place})")
     return Unreadable("the JSON is nested too deeply, or has a number with too many digits")
 
 

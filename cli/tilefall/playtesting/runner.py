@@ -4,10 +4,13 @@ import os
 import signal
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ProcessPoolExecutor
+from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
 from dataclasses import dataclass, replace
+from multiprocessing import parent_process
+from threading import Thread
 from typing import Self
 
+from tilefall.failure import Failure
 from tilefall_rules import COMPILED, Level, Report
 from tilefall_rules.trials import Counts, run_trials
 
@@ -44,14 +47,16 @@ class Runner:
     def __init__(self, jobs: int, on_progress: Callable[[int], None] = lambda runs: None) -> None:
         self._on_progress = on_progress
         self._window = 4 * jobs
-        self._pool = ProcessPoolExecutor(jobs, initializer=_ignore_ctrl_c) if jobs > 1 else None
+        self._pool = ProcessPoolExecutor(jobs, initializer=_start_worker) if jobs > 1 else None
 
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(self, *_: object) -> None:
+    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
         if self._pool is not None:
             self._pool.shutdown(cancel_futures=True)
+        if isinstance(error, BrokenExecutor):
+            raise Failure("A playtest process was killed. Try again, with fewer --jobs.") from None
 
     def reports(self, orders: list[Order]) -> Iterator[Report]:
         """One report for each order, in their order, each as soon as it is ready."""
@@ -80,6 +85,14 @@ class Runner:
             yield waiting.popleft().result()
 
 
-def _ignore_ctrl_c() -> None:
-    # The parent gets it too, and stops the workers without their tracebacks.
+def _start_worker() -> None:
+    # The parent gets Ctrl-C too, and stops the workers without their tracebacks.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    Thread(target=_exit_with_parent, daemon=True).start()
+
+
+def _exit_with_parent() -> None:
+    """A pool's workers would otherwise wait for ever on a parent that was killed."""
+    if parent := parent_process():
+        parent.join()
+        os._exit(1)

@@ -1,6 +1,5 @@
 """Playtest results for the terminal."""
 
-from rich import box
 from rich.console import Console
 from rich.table import Table
 from rich.text import Text
@@ -16,7 +15,8 @@ from tilefall.playtesting.wording import (
 
 _BAR_WIDTH = 40
 _MOST_BARS = 24
-_PIPED_WIDTH = 140
+_PIPED_WIDTH = 160
+_ROOMY = 110
 
 
 def print_results(results: list[Result]) -> None:
@@ -31,18 +31,22 @@ def print_results(results: list[Result]) -> None:
         console.print("\nWin rate by move limit")
         console.print(_curve(results[0]))
     else:
-        console.print(_overview(results))
+        console.print(_overview(results, console.width))
         console.print(f"Each level: {played}. Near misses and +5 saves are shares of the losses.")
 
 
-def _overview(results: list[Result]) -> Table:
-    table = Table(box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True)
-    for heading in OVERVIEW_HEADINGS:
-        is_text = heading in ("Level", "Fails on")
-        table.add_column(heading.replace(" ", "\n", 1), justify="left" if is_text else "right")
+def _overview(results: list[Result], width: int) -> Table:
+    """Every figure in full; it is the levels' names that give way on a narrow terminal."""
+    gap = 2 if width >= _ROOMY else 1
+    table = Table(box=None, pad_edge=False, padding=(0, 0, 0, gap))
+    headings = [heading.replace(" ", "\n", 1) for heading in OVERVIEW_HEADINGS]
     rows = [overview_row(result) for result in results]
-    for index, column in enumerate(table.columns[1:], 1):
-        column.min_width = max(len(row[index]) for row in rows)
+    for heading in headings:
+        is_text = heading in (headings[0], headings[-1])
+        table.add_column(heading, justify="left" if is_text else "right", no_wrap=True)
+    figures = list(zip(headings, *rows, strict=True))[1:]
+    taken = sum(max(map(len, "\n".join(column).split("\n"))) for column in figures)
+    table.columns[0].max_width = max(width - taken - gap * len(figures), len(headings[0]))
     for row in rows:
         table.add_row(*row)
     return table

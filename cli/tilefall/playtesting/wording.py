@@ -6,7 +6,7 @@ from typing import Any, TypeAlias
 Result: TypeAlias = dict[str, Any]  # one line of `playtest --json`
 
 OVERVIEW_HEADINGS = (
-    *("Level", "Moves", "Win rate", "95% interval", "Attempts a win", "Near misses"),
+    *("Level", "Moves", "Win rate", "95% interval", "Tries a win", "Near misses"),
     *("+5 saves", "Stars 1/2/3", "Shuffles", "Fails on"),
 )
 
@@ -66,7 +66,7 @@ def _interval(result: Result) -> str:
 
 def _attempts(result: Result) -> str:
     attempts = result["attempts_per_success"]
-    return "never won" if attempts is None else f"{attempts:.1f}"
+    return "-" if attempts is None else f"{attempts:.1f}"
 
 
 def _spread(scores: dict[str, int]) -> str:

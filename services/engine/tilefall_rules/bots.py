@@ -34,6 +34,22 @@ _PACES_MS: Final = (3500, 3500, 2500)
 
 _NOTICES_PERCENT: Final = 30
 _NOTICES_COMBO_PERCENT: Final = 80
+_CASUAL_WHIM: Final = 6
+_SKILLED_WHIM: Final = 3
+
+# What things are worth to the skilled bot.
+_CELL: Final = 3
+_CELL_FOR_SCORE: Final = 12
+_COLOR_PROGRESS: Final = 16
+_OTHER_PROGRESS: Final = 36  # any tile may serve a colour, but ice and the like have few cells
+_OBSTACLE_HIT: Final = 12
+_SPECIAL_RANK: Final = 25
+_SPECIALS_TOGETHER: Final = 30
+_SPECIAL_KEPT: Final = 30
+_BOMB_KEPT: Final = 90
+_DROP_ON_EXIT: Final = 60
+_DROP_ROW: Final = 30
+_DROP_OFF_EDGE: Final = 40
 
 
 @final
@@ -64,9 +80,9 @@ class Bot:
                 continue
             preview(clearing, swap)
             if self._kind == _CASUAL:
-                appeal = _looks(clearing) + self._dice.below(6)
+                appeal = _looks(clearing) + self._dice.below(_CASUAL_WHIM)
             else:
-                appeal = _worth(clearing, swap) + self._dice.below(3)
+                appeal = _worth(clearing, swap) + self._dice.below(_SKILLED_WHIM)
             take_back(clearing, swap)
             if appeal > best_appeal:
                 best, best_appeal = swap, appeal
@@ -85,22 +101,22 @@ def _looks(clearing: Clearing) -> i64:
 def _worth(clearing: Clearing, swap: i64) -> i64:
     """What a skilled player gains now and later, less the specials that it uses up."""
     board, hits = clearing.board, clearing.hits
-    per_cell: i64 = 12 if board.needs(SCORE_GOAL) else 3
+    per_cell: i64 = _CELL_FOR_SCORE if board.needs(SCORE_GOAL) else _CELL
     # A low clear moves more tiles, which brings more cascades and fresh swaps.
-    worth = 25 * special_rank(clearing) + y_of(second_cell(swap))
+    worth = _SPECIAL_RANK * special_rank(clearing) + y_of(second_cell(swap))
     for index in range(hits.count):
         cell = hits.members[index]
         piece = board.pieces[cell]
-        # Any tile may serve a colour objective, but the other objectives have only a few cells.
         for_color = progress_by_color(board, piece)
-        worth += per_cell + 16 * for_color + 36 * (progress_at(board, cell) - for_color)
+        worth += per_cell + _COLOR_PROGRESS * for_color
+        worth += _OTHER_PROGRESS * (progress_at(board, cell) - for_color)
         if piece & (BLOCKER | CHAIN):
-            worth += 12
+            worth += _OBSTACLE_HIT
         elif piece & SPECIALS:
-            worth -= 90 if piece & BOMB else 30
+            worth -= _BOMB_KEPT if piece & BOMB else _SPECIAL_KEPT
     for index in range(clearing.new_specials):
         if _has_special_beside(clearing, clearing.new_cells[index]):
-            worth += 30
+            worth += _SPECIALS_TOGETHER
     first, second = first_cell(swap), second_cell(swap)
     if board.pieces[first] == DROP:
         worth += _drop_position(board, first) - _drop_position(board, second)
@@ -115,9 +131,9 @@ def _drop_position(board: Board, cell: i64) -> i64:
         return 0
     to_fall = y_of(board.terms.exits[x_of(cell)]) - y_of(cell)
     if to_fall == 0:
-        return 60
+        return _DROP_ON_EXIT
     on_edge = (board.pieces[cell - RIGHT] | board.pieces[cell + RIGHT]) & HOLE
-    return -30 * to_fall - (40 if on_edge else 0)
+    return -_DROP_ROW * to_fall - (_DROP_OFF_EDGE if on_edge else 0)
 
 
 def _has_special_beside(clearing: Clearing, cell: i64) -> bool:

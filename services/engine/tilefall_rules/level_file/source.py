@@ -12,6 +12,8 @@ MAX_PROBLEMS = 200
 _HEADER = re.compile(r"\s*(\[\[?)([^\[\]=,]+)\]\]?\s*(#.*)?$")
 _ASSIGNMENT = re.compile(r"""\s*([\w\-."' \t]+?)\s*=""")
 _POSITION = re.compile(r" \(at (?:line (\d+), column \d+|end of document)\)$")
+# Pasted from a web page, these look like spaces, and TOML refuses them outside strings.
+_ODD_SPACE = re.compile("[\u00a0\u2000-\u200b\u202f\u3000]")
 _MULTILINE_QUOTES = ('"""', "'''")
 
 
@@ -62,6 +64,9 @@ class Source:
         try:
             return tomllib.loads("\n".join(self.lines))
         except tomllib.TOMLDecodeError as error:
+            if any(_ODD_SPACE.search(line) for line in self.lines):
+                self.lines = [_ODD_SPACE.sub(" ", line) for line in self.lines]
+                return self._load()
             position = _POSITION.search(str(error))
             line = int(position[1]) if position and position[1] else len(self.lines)
             reason = _POSITION.sub("", str(error))[:120]
