@@ -1,6 +1,7 @@
 """How a feature declares its routes: who may call, what goes in, and what comes out."""
 
 import inspect
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal, TypedDict, TypeVar, Unpack
@@ -55,7 +56,7 @@ class Route:
     @property
     def keyed(self) -> bool:
         """Whether it needs an Idempotency-Key. A path's own <key> is just a parameter."""
-        return "key" in self.wants and "<key>" not in self.path
+        return "key" in self.wants and not re.search("[<:]key>", self.path)
 
     def rule(self, service: str) -> str:
         return f"{'/internal' if self.caller == 'service' else ''}/{service}{self.path}"
