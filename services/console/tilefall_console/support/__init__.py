@@ -1,0 +1,1 @@
+"""Pages for helping players and for running the console itself."""

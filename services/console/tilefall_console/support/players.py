@@ -1,0 +1,58 @@
+"""Finding a player, and all that the services know of them."""
+
+from typing import Any
+
+from flask import render_template, request
+
+from tilefall_console import backend, forms
+from tilefall_console.support.pages import pages
+
+PLAYER = "/progress/v1/staff/players/{}"
+IN_ECONOMY = "/economy/v1/staff/players/{}"
+
+
+def player_page(player_id: str, tab: str, **context: Any) -> str:
+    player = backend.get(PLAYER, player_id)
+    return render_template(f"support/player_{tab}.html", player=player, tab=tab, **context)
+
+
+@pages.get("/players")
+def players() -> str:
+    found: Any = {"items": [], "next_cursor": None}
+    with forms.refusal_on_form():
+        found = backend.get("/progress/v1/staff/players", q=forms.text("q"), cursor=_cursor())
+    return render_template("support/players.html", found=found, q=forms.text("q"))
+
+
+@pages.get("/players/<player_id>")
+def player(player_id: str) -> str:
+    wallet = backend.optional(f"{IN_ECONOMY}/wallet", player_id)
+    return player_page(player_id, "progress", wallet=wallet)
+
+
+@pages.get("/players/<player_id>/attempts")
+def attempts(player_id: str) -> str:
+    page = backend.optional("/engine/v1/staff/attempts", player_id=player_id, cursor=_cursor())
+    return player_page(player_id, "attempts", page=page)
+
+
+@pages.get("/players/<player_id>/ledger")
+def ledger(player_id: str) -> str:
+    page = backend.optional(f"{IN_ECONOMY}/ledger", player_id, cursor=_cursor())
+    return player_page(player_id, "ledger", page=page)
+
+
+@pages.get("/players/<player_id>/purchases")
+def purchases(player_id: str) -> str:
+    page = backend.optional(f"{IN_ECONOMY}/purchases", player_id, cursor=_cursor())
+    return player_page(player_id, "purchases", page=page)
+
+
+@pages.get("/players/<player_id>/history")
+def history(player_id: str) -> str:
+    page = backend.optional("/liveops/v1/audit", target=player_id, cursor=_cursor())
+    return player_page(player_id, "history", page=page)
+
+
+def _cursor() -> str | None:
+    return request.args.get("cursor")

@@ -1,0 +1,23 @@
+"""The support pages' place in the menu."""
+
+from tilefall_console.sections import Link, Section
+from tilefall_console.support import (  # noqa: F401 (each adds its routes to `pages`)
+    audit_log,
+    parked,
+    player_actions,
+    players,
+    staff,
+)
+from tilefall_console.support.pages import pages
+
+SECTION = Section(
+    pages,
+    [
+        Link("Support", "Players", "support.players", "player"),
+        Link("Support", "Audit log", "support.audit_log", "list"),
+        Link("Support", "Parked messages", "support.parked", "inbox"),
+        Link("Admin", "Staff", "support.accounts", "people", role="admin"),
+        Link("Admin", "API tokens", "support.tokens", "key", role="admin"),
+        Link("Admin", "Your password", "support.password", "shield"),
+    ],
+)

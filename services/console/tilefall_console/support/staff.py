@@ -1,0 +1,105 @@
+"""Staff accounts, API tokens, and one's own password."""
+
+from datetime import datetime, timedelta
+
+from flask import g, render_template, request, session, url_for
+from flask.typing import ResponseReturnValue
+
+from tilefall_console import backend, forms
+from tilefall_console.access import requires
+from tilefall_console.forms import done, refusal_on_form
+from tilefall_console.support.pages import pages
+from tilefall_console.surroundings import surroundings
+from tilefall_kit.access.staff import ROLES
+from tilefall_kit.problems import invalid_field, not_found
+
+ACCOUNTS = "/liveops/v1/accounts"
+TOKENS = "/liveops/v1/tokens"
+LIFETIMES = {30: "In 30 days", 90: "In 90 days", 365: "In a year", "": "Never"}
+
+
+@pages.route("/staff", methods=["GET", "POST"])
+@requires("admin")
+def accounts() -> ResponseReturnValue:
+    if request.method == "POST":
+        with refusal_on_form():
+            body = {"name": forms.text("name"), "role": forms.text("role"), "password": _password()}
+            made = backend.post(ACCOUNTS, body=body)
+            return done(f"{made['name']} can now sign in.", url_for(".accounts"))
+    return render_template("support/accounts.html", accounts=backend.every(ACCOUNTS), roles=ROLES)
+
+
+@pages.route("/staff/<name>", methods=["GET", "POST"])
+@requires("admin")
+def account(name: str) -> ResponseReturnValue:
+    if request.method == "POST":
+        with refusal_on_form():
+            if "remove" in request.form:
+                backend.delete(f"{ACCOUNTS}/{{}}", name)
+                return _after_changing(name, f"{name} is removed.")
+            change = {"password": _password()} if "password" in request.form else {}
+            backend.patch(f"{ACCOUNTS}/{{}}", name, body=change or {"role": forms.text("role")})
+            return _after_changing(
+                name, f"The {'password' if change else 'role'} of {name} is set."
+            )
+    found = next((each for each in backend.every(ACCOUNTS) if each["name"] == name), None)
+    if found is None:
+        raise not_found("account")
+    return render_template("support/account.html", account=found, roles=ROLES)
+
+
+@pages.route("/tokens", methods=["GET", "POST"])
+@requires("admin")
+def tokens() -> str:
+    """A new token is in the answer to its form alone, and is stored nowhere."""
+    now, issued = surroundings().now(), None
+    if request.method == "POST":
+        with refusal_on_form():
+            days = forms.whole_number("days")
+            if (days or "") not in LIFETIMES:
+                raise invalid_field("/days", "Choose one from the list.")
+            body = {"name": forms.text("name"), "role": forms.text("role")}
+            expires_at = now + timedelta(days=days) if days else None
+            issued = backend.post(TOKENS, body={**body, "expires_at": expires_at})
+    page = backend.get(TOKENS, cursor=request.args.get("cursor"))
+    for token in page["items"]:
+        token["expired"] = bool(token["expires_at"]) and _passed(token["expires_at"])
+    return render_template(
+        "support/tokens.html", page=page, issued=issued, roles=ROLES, lifetimes=LIFETIMES.items()
+    )
+
+
+@pages.post("/tokens/<int:id>/revoke")
+@requires("admin")
+def revoke_token(id: int) -> ResponseReturnValue:
+    backend.delete(f"{TOKENS}/{{}}", id)
+    return done("Revoked. Every service refuses it within 10 seconds.", url_for(".tokens"))
+
+
+@pages.route("/password", methods=["GET", "POST"])
+def password() -> ResponseReturnValue:
+    if request.method == "POST":
+        with refusal_on_form():
+            if _password() != request.form.get("again"):
+                raise invalid_field("/again", "The two new passwords differ.")
+            body = {"current": request.form.get("current", ""), "password": _password()}
+            backend.put("/liveops/v1/me/password", body=body)
+            return _after_changing(g.staff.name, "Your password is changed.")
+    return render_template("support/password.html")
+
+
+def _password() -> str:
+    """Exactly as typed, spaces included."""
+    return request.form.get("password", "")
+
+
+def _passed(time: str) -> bool:
+    return datetime.fromisoformat(time) <= surroundings().now()
+
+
+def _after_changing(name: str, message: str) -> ResponseReturnValue:
+    """A change ends the account's sessions, so one's own leads to the door."""
+    if name != g.staff.name:
+        return done(message, url_for(".accounts"))
+    session.clear()
+    return done(f"{message} You are signed out.", url_for("door.sign_in"))
