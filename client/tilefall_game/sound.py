@@ -1,4 +1,4 @@
-"""Sound effects, synthesised on first use. With no audio device the game is silent."""
+"""Sound effects, synthesised at the start. With no audio device the game is silent."""
 
 import os
 from collections.abc import Callable, Iterator
@@ -77,6 +77,8 @@ class Speaker:
             pygame.mixer.set_num_channels(16)
         except (pygame.error, NotImplementedError):
             self._enabled = lambda: False
+        else:
+            self._waves = {name: _samples(recipe()) for name, recipe in RECIPES.items()}
 
     def play(self, name: str, step: int = 0) -> None:
         """`step` raises the sound along the scale."""
@@ -84,13 +86,16 @@ class Speaker:
             return
         key = name, PENTATONIC[min(step, len(PENTATONIC) - 1)]
         if key not in self._sounds:
-            wave = RECIPES[name]()
+            wave = self._waves[name]
             raised = wave[np.arange(0, len(wave) - 1, 2 ** (key[1] / 12)).astype(int)]
-            samples = (np.tanh(raised) * 24_000).astype(np.int16)
-            self._sounds[key] = pygame.mixer.Sound(buffer=samples.tobytes())
+            self._sounds[key] = pygame.mixer.Sound(buffer=raised.tobytes())
         # Twenty stones hit at once should sound like a hit, not twenty times as loud.
         if self._sounds[key].get_num_channels() < 2:
             self._sounds[key].play()
+
+
+def _samples(wave: Wave) -> NDArray[np.int16]:
+    return (np.tanh(wave) * 24_000).astype(np.int16)
 
 
 def _envelope(t: Wave, seconds: float) -> Wave:

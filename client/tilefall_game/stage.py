@@ -81,6 +81,7 @@ class Stage:
         self.show(self._scenes.map(self))
 
     def show_board(self, attempt: Attempt) -> None:
+        self._message_left = 0.0
         self.show(self._scenes.board(self, attempt))
 
     def show(self, scene: Screen) -> None:
@@ -142,8 +143,8 @@ class Stage:
             shown = ease_out(min(self._message_left, TOAST_SECONDS - self._message_left) / 0.2)
             width = min(ui.text_width(self.message, 21, PLAIN), 900)
             rect = box((WIDTH / 2, ui.bounds.bottom - 50), width + 56, 54)
-            ui.slab("capsule", NIGHT, rect, shown)
-            ui.text(self.message, rect.center, 21, PLAIN, fit=900, alpha=shown)
+            ui.slab("ribbon", NIGHT, rect, shown)
+            ui.text(self.message, rect.move(0, -2).center, 21, PLAIN, fit=900, alpha=shown)
 
     def _ui_for(self, surface: pygame.Surface) -> Ui:
         return Ui(surface, on_tap=lambda: self.speaker.play("tap"))

@@ -16,9 +16,9 @@ CARDS = {
     "wrapped": ("Wrapped tile", "Match in an L or a T to make one. It blasts the tiles around it."),
     "bomb": ("Colour bomb", "Five in a line make one. Swap it with a tile to clear that colour."),
     "extra_moves": ("Extra moves", "Adds five moves, whenever you need them."),
-    "row_clear": ("Row rocket", "Clears the row that you pick, and costs no move."),
-    "column_clear": ("Column rocket", "Clears the column that you pick, and costs no move."),
-    "color_bomb": ("Instant bomb", "Turns the tile that you pick into a colour bomb."),
+    "row_clear": ("Row clear", "Clears the row that you pick, and costs no move."),
+    "column_clear": ("Column clear", "Clears the column that you pick, and costs no move."),
+    "color_bomb": ("Colour bomb", "Turns the tile that you pick into a colour bomb."),
     "shuffle": ("Shuffle", "Mixes the tiles for a fresh look, and costs no move."),
 }
 GOALS = {
@@ -33,7 +33,7 @@ REFUSALS = {
     "insufficient_funds": "You do not have enough for that.",
     "lives_full": "Your lives are already full.",
     "offer_unavailable": "That offer has ended.",
-    "ad_cap_reached": "No more videos today. Come back tomorrow!",
+    "ad_cap_reached": "No more ads today. Come back tomorrow!",
     "already_claimed": "You have already claimed that.",
     "level_locked": "That level is still locked.",
     "cell_locked": "That will not work there. Try another tile.",
@@ -62,7 +62,7 @@ def countdown(seconds: float) -> str:
     hours, minute = divmod(minutes, 60)
     days, hour = divmod(hours, 24)
     if days:
-        return f"{days}d {hour}h"
+        return f"{days}d {hour}h" if hour else f"{days}d"
     return f"{hour}h {minute:02}m" if hours else f"{minute}:{second:02}"
 
 

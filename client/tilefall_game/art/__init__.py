@@ -5,7 +5,7 @@ from typing import Any
 import pygame
 
 from tilefall_game.art import glyphs, items, pieces, scenery
-from tilefall_game.art.palette import GRAPE, LEAF, SKY, TILES, WHITE
+from tilefall_game.art.palette import GRAPE, LEAF, SKY, TILES
 from tilefall_game.art.sheet import Sheet
 
 Recipe = tuple[Any, ...]
@@ -23,7 +23,8 @@ CATALOGUE: dict[str, Recipe] = {
     "X": (pieces.blocker, 1),
     "X3": (pieces.blocker, 3),
     "~": (pieces.ice, 1),
-    **dict.fromkeys(("~~", "ice"), (pieces.ice, 2)),
+    "~~": (pieces.ice, 2),
+    "ice": (pieces.ice_cube,),
     "chain": (pieces.chain,),
     "striped": (pieces.tile, "B", "-"),
     "wrapped": (pieces.tile, "R", "*"),
@@ -52,7 +53,6 @@ CATALOGUE: dict[str, Recipe] = {
     "hand": (items.hand,),
     "tick": (items.tick,),
     "cloud": (scenery.cloud,),
-    "glow": (glyphs.glow, WHITE),
 }
 
 

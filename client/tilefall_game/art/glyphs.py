@@ -70,7 +70,8 @@ def glow(s: Sheet, color: Color) -> None:
 
 def spark(s: Sheet, color: Color) -> None:
     s.fill(s.circle(0, 0, 0.45), color, alpha=0.7, soft=0.9)
-    s.fill(s.star(0, 0, 0.95, tips=4, waist=0.2), lighter(color, 0.85))
+    tips = [polar(45 * index, 0.2 if index % 2 else 0.98) for index in range(8)]
+    s.fill(s.polygon(tips), lighter(color, 0.85))
 
 
 def shard(s: Sheet, color: Color) -> None:

@@ -83,7 +83,7 @@ def _wrapper(s: Sheet, color: Color) -> None:
 
 def bomb(s: Sheet) -> None:
     ball = s.circle(0, 0, 0.8)
-    s.fill(ball - 0.07, WHITE, alpha=0.8, soft=0.18)
+    s.fill(ball - 0.12, lighter(GOLD, 0.7), soft=0.12)
     s.solid(ball, (66, 40, 122), 0.6)
     for index, color in enumerate(TILES.values()):
         x, y = polar(60 * index + 15, 0.48)
@@ -129,19 +129,25 @@ def ice(s: Sheet, layers: int) -> None:
         s.fill(edge(pane + 0.15, 0.05), (96, 180, 245), alpha=0.8)
 
 
+def ice_cube(s: Sheet) -> None:
+    """Ice as a goal, where it has no dark tray to show against."""
+    s.jelly(s.box(0, 0, 0.76, 0.76, 0.2), (110, 200, 255), 0.2)
+    spokes = (s.line([(0, 0), polar(60 * index, 0.52)], 0.08) for index in range(6))
+    barbs = (
+        s.line([polar(turn - 22, 0.46), polar(turn, 0.3), polar(turn + 22, 0.46)], 0.07)
+        for turn in range(0, 360, 60)
+    )
+    s.fill(union(*spokes, *barbs), WHITE)
+
+
 def chain(s: Sheet) -> None:
-    for angle in (45, -45):
-        links = [
-            s.box(*polar(angle, at), 0.12, 0.24, 0.12, angle) for at in (-0.88, -0.3, 0.3, 0.88)
-        ]
-        rings = union(*(edge(link, 0.09) for link in links))
-        bars = union(
-            *(s.box(*polar(angle, at), 0.055, 0.19, 0.055, angle) for at in (-0.59, 0, 0.59))
-        )
-        s.shadow(rings, 0.04)
-        for part in (rings, bars):
-            s.fill(part - 0.035, NIGHT)
-            s.solid(part, lighter(STEEL, 0.55), 0.05, rim=0)
+    """One diagonal and a frame: a cross would hide the shape that tells the tile's colour."""
+    frame = edge(s.box(0, 0, 0.88, 0.88, 0.2), 0.09)
+    rings = (edge(s.box(*polar(45, at), 0.15, 0.28, 0.15, 45), 0.11) for at in (-0.7, 0, 0.7))
+    bars = (s.box(*polar(45, at), 0.06, 0.21, 0.06, 45) for at in (-1.04, -0.35, 0.35, 1.04))
+    for part in (frame, union(*rings), union(*bars)):
+        s.fill(part - 0.035, NIGHT)
+        s.solid(part, lighter(STEEL, 0.55), 0.06, rim=0)
 
 
 def collectible(s: Sheet) -> None:
@@ -163,11 +169,11 @@ def drop_item(s: Sheet) -> None:
     nut = union(
         s.ellipse(0, 0.16, 0.54, 0.62), s.polygon([(-0.2, 0.6), (0.2, 0.6), (0, 0.8)], 0.05)
     )
-    s.shadow(nut)
-    s.jelly(nut, (232, 164, 84), 0.4)
+    cap = overlap(s.ellipse(0, -0.1, 0.66, 0.46), s.y + 0.12) - 0.06
+    s.fill(union(nut, cap) - 0.1, WHITE)
+    s.jelly(nut, (206, 140, 78), 0.4)
     s.solid(s.line([(0, -0.5), (-0.08, -0.82)], 0.14), darker(WOOD, 0.3), 0.07)
     s.solid(s.ellipse(0.34, -0.72, 0.3, 0.13, -20), LEAF, 0.1)
-    cap = overlap(s.ellipse(0, -0.1, 0.66, 0.46), s.y + 0.12) - 0.06
     s.solid(cap, (150, 86, 48), 0.2)
     weave = union(*(edge((s.x + way * s.y) % 0.3 - 0.15, 0.035) for way in (1, -1)))
     s.fill(overlap(weave, cap + 0.05), darker(WOOD, 0.9), alpha=0.5)

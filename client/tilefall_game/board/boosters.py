@@ -41,8 +41,11 @@ def reach(booster: str, at: At | None, board: Board) -> list[At]:
     return list(board)
 
 
-def draw_bar(ui: Ui, wallet: Grant, armed: str | None, pick: Callable[[str], None]) -> None:
+def draw_shelf(ui: Ui) -> None:
     ui.slab("glass", NIGHT, BAR)
+
+
+def draw_bar(ui: Ui, wallet: Grant, armed: str | None, pick: Callable[[str], None]) -> None:
     for booster, y in zip(BOOSTERS, spread(len(BOOSTERS), BAR.centery, 100), strict=True):
         at, held = (BAR.centerx, y), wallet.get(booster, 0)
         zoom = ui.spot(booster, box(at, 84, 84), partial(pick, booster))
@@ -54,6 +57,6 @@ def draw_bar(ui: Ui, wallet: Grant, armed: str | None, pick: Callable[[str], Non
         ui.tag(label, (at[0] + 28, y + 28), GRAPE if held > 0 else LEAF, 16)
     if armed:
         prompt = f"{PROMPTS.get(armed, 'Click the board to use it')}. Esc puts it back."
-        rect = box((CENTRE[0], HEIGHT - 26), ui.text_width(prompt, 19, PLAIN) + 48, 40)
+        rect = box((CENTRE[0], HEIGHT - 22), ui.text_width(prompt, 19, PLAIN) + 48, 40)
         ui.slab("capsule", NIGHT, rect)
         ui.text(prompt, rect.center, 19, PLAIN)

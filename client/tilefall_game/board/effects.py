@@ -15,11 +15,12 @@ from tilefall_game.board.events import At, Bus
 from tilefall_game.board.view import CENTRE, BoardView
 from tilefall_game.sound import Speaker
 from tilefall_game.ui.canvas import Canvas, box
-from tilefall_game.ui.particles import Particles
+from tilefall_game.ui.particles import PAINTED_SIZE, Particles
 
 SHAKE_FROM_DEPTH = 3
 SHAKE_A_DEPTH = 3.0
 STRONGEST_SHAKE = 18.0
+RING_SIZE = 1.1
 PRAISE = ("Nice!", "Great!", "Brilliant!", "Dazzling!", "Unstoppable!")
 DEBRIS = {"ice": FROST, "chain": STEEL, "blocker": STEEL, "collectible": PINK, "drop": GOLD}
 LINES = {
@@ -70,6 +71,17 @@ class Effects:
     def offset(self) -> Vector2:
         return Vector2(math.sin(self._time * 71), math.cos(self._time * 53)) * self.shake
 
+    def prepare(self, canvas: Canvas) -> None:
+        """Paint and letter ahead of time what would be too slow in the frame that needs it."""
+        for color in (*TILES.values(), GOLD):
+            canvas.painted((glyphs.ring, color), self._view.cell * RING_SIZE)
+            canvas.painted((glyphs.glow, color), self._view.cell * 2)
+            for scrap in (glyphs.shard, glyphs.spark):
+                canvas.painted((scrap, color), PAINTED_SIZE)
+        canvas.lettered("0123456789,", flares.POINTS_SIZE, LIGHT)
+        for praise in PRAISE:
+            canvas.lettered(praise, flares.HEADLINE_SIZE, GOLDEN)
+
     def update(self, dt: float) -> None:
         self._time += dt
         self.shake = max(0.0, self.shake - dt * 32)
@@ -80,7 +92,8 @@ class Effects:
 
     def draw(self, canvas: Canvas) -> None:
         self.particles.draw(canvas)
-        for flare in self._flares:
+        # Words outlast light, so this order leaves them on top.
+        for flare in sorted(self._flares, key=lambda flare: flare.seconds):
             if flare.age >= 0:
                 flare.draw(canvas, flare.age / flare.seconds)
 
@@ -126,7 +139,7 @@ class Effects:
 
     def _removed(self, removed: events.Removed) -> None:
         if color := TILES.get(removed.piece[0]):
-            at, size = self._view.centre(removed.at), self._view.cell * 1.1
+            at, size = self._view.centre(removed.at), self._view.cell * RING_SIZE
             self._add(0.25, partial(flares.bloom, (glyphs.ring, color), at, size))
             self._shards(removed.at, color, 4)
 

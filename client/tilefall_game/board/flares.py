@@ -13,6 +13,10 @@ from tilefall_game.art.palette import WHITE, Color, lighter
 from tilefall_game.motion import clamp, ease_in_out, ease_out, overshoot
 from tilefall_game.ui.canvas import Canvas
 
+WIDEST_SMOOTHED = 120
+POINTS_SIZE = 36
+HEADLINE_SIZE = 62
+
 
 def beam(area: pygame.FRect, origin: Point, color: Color, canvas: Canvas, t: float) -> None:
     """Shoots from its origin to both ends of the area, then thins away."""
@@ -31,9 +35,11 @@ def beam(area: pygame.FRect, origin: Point, color: Color, canvas: Canvas, t: flo
 def shockwave(at: Point, radius: float, color: Color, canvas: Canvas, t: float) -> None:
     centre, reach = canvas.pixel(at), radius * ease_out(t) * canvas.scale
     width = (1 - t) * min(radius * 0.16, 20) * canvas.scale
+    # A wide ring moves too fast for its edge to show, and smoothing it would cost 3 ms.
+    circle = pygame.draw.aacircle if reach < WIDEST_SMOOTHED else pygame.draw.circle
     if 1 <= width < reach:
-        pygame.draw.aacircle(canvas.surface, lighter(color, 0.3), centre, reach, round(width))
-        pygame.draw.aacircle(canvas.surface, WHITE, centre, reach, max(1, round(width * 0.45)))
+        circle(canvas.surface, lighter(color, 0.3), centre, reach, round(width))
+        circle(canvas.surface, WHITE, centre, reach, max(1, round(width * 0.45)))
 
 
 def bloom(picture: Picture, at: Point, size: float, canvas: Canvas, t: float) -> None:
@@ -47,13 +53,13 @@ def lightning(origin: Point, targets: list[Point], color: Color, canvas: Canvas,
         start, end = Vector2(origin), Vector2(origin).lerp(target, clamp(t * 3))
         points = [
             canvas.pixel(
-                start.lerp(end, i / 6) + [flicker.uniform(-9, 9) * (0 < i < 6) for _ in "xy"]
+                start.lerp(end, i / 6) + [flicker.uniform(-13, 13) * (0 < i < 6) for _ in "xy"]
             )
             for i in range(7)
         ]
-        pygame.draw.lines(canvas.surface, lighter(color, 0.3), False, points, canvas.pixels(5))
-        pygame.draw.aalines(canvas.surface, WHITE, False, points)
-        canvas.picture((glyphs.spark, color), end, 60)
+        pygame.draw.lines(canvas.surface, color, False, points, canvas.pixels(7))
+        pygame.draw.lines(canvas.surface, WHITE, False, points, canvas.pixels(3))
+        canvas.picture((glyphs.spark, color), end, 96)
 
 
 def flash(area: pygame.FRect, canvas: Canvas, t: float) -> None:
@@ -63,12 +69,14 @@ def flash(area: pygame.FRect, canvas: Canvas, t: float) -> None:
 
 
 def points(text: str, at: Point, style: Style, canvas: Canvas, t: float) -> None:
-    canvas.text(text, (at[0], at[1] - 46 * ease_out(t)), 30, style, alpha=clamp((1 - t) * 3))
+    canvas.text(
+        text, (at[0], at[1] - 46 * ease_out(t)), POINTS_SIZE, style, alpha=clamp((1 - t) * 3)
+    )
 
 
 def headline(text: str, at: Point, style: Style, canvas: Canvas, t: float) -> None:
     zoom = round(overshoot(t * 5) * 10) / 10
-    canvas.text(text, at, 62, style, zoom=zoom, alpha=clamp((1 - t) * 5))
+    canvas.text(text, at, HEADLINE_SIZE, style, zoom=zoom, alpha=clamp((1 - t) * 5))
 
 
 def flight(picture: str, start: Point, end: Point, size: float, canvas: Canvas, t: float) -> None:

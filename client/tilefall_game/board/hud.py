@@ -56,7 +56,7 @@ def goal_places(count: int, area: FRect, largest: float) -> tuple[list[Point], i
 def draw_goal(canvas: Canvas, kind: str, left: int, at: Point, size: int) -> None:
     canvas.picture(kind, (at[0], at[1] - size * 0.1), size)
     if left > 0:
-        label = at[0], at[1] + size * 0.42
+        label = at[0], at[1] + size * 0.47
         canvas.text(f"{left:,}", label, max(15, size * 0.38), LIGHT, fit=size * 1.3)
     else:
         canvas.picture("tick", (at[0] + size * 0.26, at[1] + size * 0.3), size * 0.55)
@@ -91,21 +91,24 @@ class Hud:
             flight.age += dt
         self._flights = [flight for flight in self._flights if flight.age < FLIGHT_SECONDS]
 
-    def draw(self, ui: Ui, title: str, seconds_left: float | None, *, calm: bool) -> None:
+    def draw_panel(self, ui: Ui, title: str) -> None:
         x = PANEL.centerx
         ui.slab("panel", GRAPE, PANEL)
         ui.slab("ribbon", PINK, box((x, PANEL.top + 4), 210, 58))
         ui.text(title, (x, PANEL.top + 1), 29, on(PINK), fit=180)
-        self._draw_moves(ui, seconds_left, calm)
+        ui.text("MOVES", (x, 146), 16, QUIET)
+        ui.text("SCORE", (x, 548), 16, QUIET)
         ui.text("GOAL" if len(self._places) == 1 else "GOALS", (x, GOALS.top - 17), 16, QUIET)
         ui.slab("well", SAND, GOALS)
+
+    def draw(self, ui: Ui, seconds_left: float | None, *, calm: bool) -> None:
+        self._draw_moves(ui, seconds_left, calm)
         for goal in self._attempt["objectives"]:
             kind = goal["type"]
             left = self._counted[kind] + sum(flight.goal == kind for flight in self._flights)
             left = goal["target"] - self.score.shown if kind == "score" else left
             draw_goal(ui, kind, left, self._places[kind], self._goal_size)
-        ui.text("SCORE", (x, 548), 16, QUIET)
-        ui.text(f"{self.score.shown:,}", (x, 582), 36, BODY, fit=200)
+        ui.text(f"{self.score.shown:,}", (PANEL.centerx, 582), 36, BODY, fit=200)
         self._draw_meter(ui)
 
     def draw_flights(self, canvas: Canvas) -> None:
@@ -118,7 +121,6 @@ class Hud:
         low = moves <= FEW_MOVES
         color, beat = TILES["R"] if low else SKY, 1 + 0.06 * abs(math.sin(self._time * 4))
         y, size = (236, 156) if seconds_left is None else (212, 118)
-        ui.text("MOVES", (x, 146), 16, QUIET)
         ui.picture((items.medal, color), (x, y), size)
         zoom = beat if low and not calm else 1.0
         ui.text(str(moves), (x, y - 3), size * 0.38, on(color), fit=size * 0.6, zoom=zoom)

@@ -8,16 +8,19 @@ from pygame.typing import Point
 
 from tilefall_client import EMPTY, HOLE, Board, Cell
 from tilefall_game.art import glyphs, slabs
-from tilefall_game.art.palette import LEAF
+from tilefall_game.art.palette import LEAF, TILES
 from tilefall_game.board.events import At
 from tilefall_game.motion import clamp
 from tilefall_game.ui.canvas import Canvas, box
 from tilefall_game.ui.pool import Pool
 
 CENTRE = (682, 380)
-ROOM = 690
+ROOM = 672
 LARGEST_CELL = 92
+PIECE_SIZE = 0.96
 BOUNCE_SECONDS = 0.22
+PIECES = ("@", "X", "X2", *(color + mark for color in TILES for mark in ("", "-", "|", "*")))
+"""Painted with the tray, since painting one in the middle of a cascade would drop a frame."""
 
 
 @dataclass(slots=True)
@@ -52,6 +55,7 @@ class BoardView:
     def show(self, rows: list[str]) -> None:
         """Jump to a board, with no animation."""
         self.board = Board(rows)
+        self._iced = [at for at in self.board if self.board[at].ice]
         for sprite in self.sprites.values():
             self.pool.give_back(sprite)
         self.sprites = {
@@ -103,12 +107,16 @@ class BoardView:
                 self.pool.give_back(sprite)
         self.leaving = [sprite for sprite in self.leaving if sprite.zoom > 0]
 
-    def draw_tray(self, canvas: Canvas, *, exits: bool) -> None:
+    def draw_tray(self, canvas: Canvas) -> None:
         # Whole pixels, or the tray's squares would drift away from the sprites.
         pixels = max(4, int(self._ideal_cell * canvas.scale))
         self.cell = pixels / canvas.scale
-        canvas.put(canvas.kept((self, pixels), lambda: slabs.tray(self.board, pixels)), CENTRE)
-        for at in self.board:
+        canvas.put(slabs.tray(self.board, pixels), CENTRE)
+        for piece in PIECES:
+            canvas.painted(piece, self.cell * PIECE_SIZE)
+
+    def draw_floor(self, canvas: Canvas, *, exits: bool) -> None:
+        for at in self._iced:
             if ice := self.board[at].ice:
                 canvas.picture("~" * min(ice, 2), self.centre(at), self.cell)
         for x, y in self._exits if exits else ():
@@ -136,4 +144,6 @@ class BoardView:
         alpha = clamp(1 + (sprite.y - self._entries[round(sprite.x)]) * 1.25)
         if alpha:
             at = self.centre((x, y))
-            canvas.picture(sprite.piece, at, self.cell * 0.96, zoom, squash=squash, alpha=alpha)
+            canvas.picture(
+                sprite.piece, at, self.cell * PIECE_SIZE, zoom, squash=squash, alpha=alpha
+            )

@@ -46,9 +46,9 @@ def road_x(along: float) -> float:
 
 
 def beside_road(along: float) -> float:
-    """A clear place on the inside of the bend, which is kept free for a chest."""
-    x = road_x(along)
-    return x + (-190 if x > WIDTH / 2 else 190)
+    """A place for a chest, clear of the levels around it."""
+    near = [road_x(along + step / 2) for step in range(-2, 3)]
+    return min(near) - 104 if road_x(along) > WIDTH / 2 else max(near) + 104
 
 
 def screen_y(along: float, focus: float) -> float:

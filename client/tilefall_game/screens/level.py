@@ -9,7 +9,7 @@ from pygame import Vector2
 
 from tilefall_client import Attempt
 from tilefall_game.art import glyphs
-from tilefall_game.art.palette import GOLD, WHITE, region_of
+from tilefall_game.art.palette import GOLD, LEAF, WHITE, region_of
 from tilefall_game.board import boosters, events
 from tilefall_game.board.animation import cell
 from tilefall_game.board.effects import Effects, play_sounds
@@ -96,27 +96,34 @@ class LevelScene(Screen):
             self._conclude()
 
     def draw(self, ui: Ui) -> None:
-        attempt = self.attempt
-        ui.vista(region_of(attempt["level"]))
         with ui.shifted(self.effects.offset):
-            title = attempt["name"] if self.player.previewing else f"Level {attempt['level']}"
-            self.hud.draw(ui, title, self._seconds_left(), calm=self.stage.calm)
-            self.view.draw_tray(ui, exits=any("!" in row for row in attempt["board"]))
+            ui.backdrop(self.view, partial(self._draw_backdrop, ui))
+            self.hud.draw(ui, self._seconds_left(), calm=self.stage.calm)
+            self.view.draw_floor(ui, exits=any("!" in row for row in self.attempt["board"]))
             self._draw_marks(ui)
             self.view.draw_pieces(ui, self._nudges(), calm=self.stage.calm)
             boosters.draw_bar(ui, self.player.wallet, self.armed, self._pick)
             self.effects.draw(ui)
-            self.hud.draw_flights(ui)
+            if not self.stage.calm:
+                self.hud.draw_flights(ui)
         if self.turns.phase is Phase.WAITING and self.stage.top is self:
             self.tutorial.draw(ui, self.age)
         ui.round_button("pause", (boosters.BAR.centerx, 106), "pause", self._pause, size=64)
+
+    def _draw_backdrop(self, ui: Ui) -> None:
+        level, name = self.attempt["level"], self.attempt["name"]
+        ui.vista(region_of(level))
+        self.hud.draw_panel(ui, (name or "Preview") if self.player.previewing else f"Level {level}")
+        self.view.draw_tray(ui)
+        boosters.draw_shelf(ui)
+        self.effects.prepare(ui)
 
     def _draw_marks(self, ui: Ui) -> None:
         if self.turns.phase is not Phase.WAITING:
             return
         gestures, size = self.gestures, self.view.cell
         for at in self.hint:
-            ui.picture("glow", self.view.centre(at), size * 1.5)
+            ui.picture((glyphs.frame, LEAF), self.view.centre(at), size)
         lit = boosters.reach(self.armed, gestures.cursor, self.view.board) if self.armed else []
         for at in lit or ([gestures.selected] if gestures.selected else []):
             ui.picture((glyphs.frame, GOLD), self.view.centre(at), size)

@@ -46,7 +46,7 @@ class LivesDialog(Storefront):
         cards = [box((x, panel.top + 394), 180, 240) for x in places]
         if player.sandbox:
             left = player.ads["life"]["left_today"] if "life" in player.ads else 0
-            button = self._card(ui, cards.pop(0), f"Video, {left} left", {"lives": 1})
+            button = self._card(ui, cards.pop(0), f"Watch an ad ({left} left today)", {"lives": 1})
             watch = self._watch if player.can_watch_ad("life") and not full else None
             ui.button("watch_ad", button, "Watch", self.unless_busy(watch), GRAPE, primary=True)
         for offer, card in zip(offers, cards, strict=True):

@@ -58,7 +58,7 @@ class ContinueDialog(Dialog):
         with_ad = held or self.player.can_watch_ad("continue")
         buttons = [box((x, panel.top + 444), 230, 68) for x in spread(1 + with_ad, MIDDLE, 246)]
         if with_ad:
-            label, action = ("Use video", self._pay_by_ad) if held else ("Watch", self._watch)
+            label, action = ("Free", self._pay_by_ad) if held else ("Watch ad", self._watch)
             ui.button("watch_ad", buttons[0], label, action, SKY, icon="ad_continue")
         price = self._attempt["continue"]["price"].get("gems", 0)
         pay = partial(self._send, type="continue", pay="gems") if gems >= price else self._get_gems
@@ -69,7 +69,7 @@ class ContinueDialog(Dialog):
         ui.button(
             "give_up", box((MIDDLE, panel.top + 534), 190, 52), "Give up", give_up, TILES["R"]
         )
-        ui.counter((panel.right + 110, panel.top + 40), "gems", f"{gems:,}", None, 130)
+        ui.counter((panel.right - 96, panel.top + 84), "gems", f"{gems:,}", None, 130)
 
     def _watch(self) -> None:
         self.stage.open(AdDialog(self.stage, "continue", self._pay_by_ad))
@@ -134,7 +134,7 @@ class LoseDialog(Ending):
             left = self.player.me["lives"]["count"]
             text = f"You lost a life. {left} left." if result["lives_lost"] else "No life lost."
         ui.text(text, (MIDDLE, panel.top + 226), 27, BODY)
-        ui.text("STILL TO GO", (MIDDLE, panel.top + 272), 16, QUIET)
+        ui.text("STILL TO GO", (MIDDLE, panel.top + 270), 16, QUIET)
         _goals_left(ui, self.attempt, panel.top + 350)
         self.main_button(ui, panel, "retry", "Try again", self.play_again)
 

@@ -54,7 +54,7 @@ class SettingsDialog(Dialog):
         row, me = box((MIDDLE, panel.top + 100), 540, 76), self.player.me
         preference_rows(ui, self.stage, row)
         strict = me["move_counting"] == "strict"
-        note = "From the next level, a swap with no match costs a move"
+        note = "A swap with no match costs a move"
         count = partial(self._count_moves, "casual" if strict else "strict")
         switch_row(ui, row.move(0, 172), "move_counting", "Strict moves", note, strict, count)
         row = row.move(0, 258)
@@ -100,7 +100,7 @@ class TransferDialog(Dialog):
         field, button = self._half(ui, panel.top + 172, "To another device", note)
         if self.code and (left := self.player.seconds_until(self.code["expires_at"])):
             ui.text(self.code["code"], field.center, 30, BODY, fit=field.width - 24)
-            ui.tag(words.countdown(left), field.topright, GRAPE, 14)
+            ui.tag(words.countdown(left), (field.right - 36, field.top - 2), GRAPE, 14)
             ui.button("copy", button, "Copy", partial(_copy, self.stage, self.code["code"]), SKY)
         else:
             ui.text("No code yet", field.center, 22, QUIET)

@@ -18,6 +18,7 @@ from tilefall_game.ui.widgets import Ui
 SHELVES = {"Boosters": ("booster",), "Bundles": (), "Lives": ("lives", "pass"), "Gems": ("gems",)}
 """The kinds of offer on each. Any other kind goes with the bundles."""
 COLUMNS, ROWS = 3, 2
+HEAP = ((-58, -10), (58, -10), (-32, -68), (32, -68))
 
 
 def shelf_of(offer: Offer) -> str:
@@ -88,14 +89,13 @@ class ShopDialog(Storefront):
             tab = box((x, panel.top + 80), 178, 50)
             ui.button(f"shelf_{shelf.lower()}", tab, shelf, partial(self._open, shelf), color)
         offers = [offer for offer in self.player.offers if shelf_of(offer) == self._shelf]
-        offers.sort(key=lambda offer: not offer.get("badge"))
         pages = max(1, math.ceil(len(offers) / (COLUMNS * ROWS)))
         self._page = max(0, min(self._page, pages - 1))
         shown = offers[self._page * COLUMNS * ROWS :][: COLUMNS * ROWS]
         rows = [shown[start : start + COLUMNS] for start in range(0, len(shown), COLUMNS)]
         for row, y in zip(rows, spread(len(rows), panel.top + 350, 232), strict=True):
             for offer, x in zip(row, spread(len(row), MIDDLE, 256), strict=True):
-                self._card(ui, offer, box((x, y), 242, 220 if len(rows) > 1 else 300))
+                self._card(ui, offer, box((x, y), 242, 220 if len(rows) > 1 else 400))
         if not offers:
             ui.text("Nothing here right now.", panel.center, 24, QUIET)
         self.balances(ui, panel.bottom - 48)
@@ -107,12 +107,28 @@ class ShopDialog(Storefront):
     def _card(self, ui: Ui, offer: Offer, card: FRect) -> None:
         ui.slab("card", SAND, card)
         ui.text(offer["title"], (card.centerx, card.top + 28), 21, BODY, fit=card.width - 24)
-        ui.grant(offer["grants"], (card.centerx, card.centery - 10), card.height * 0.39, 216)
+        self._goods(ui, offer["grants"], box((card.centerx, card.centery - 10), 216, card.h - 124))
         self.price_button(ui, offer, box((card.centerx, card.bottom - 38), 176, 50))
         if badge := offer.get("badge"):
             ui.tag(badge, (card.centerx, card.top - 3), TILES["R"], 15)
         if left := offer["remaining"]:
             ui.tag(f"{left} left", (card.right - 34, card.bottom - 68), LEAF, 13)
+
+    def _goods(self, ui: Ui, grant: Grant, area: FRect) -> None:
+        goods = list(grant.items())
+        roomy = area.height > area.width
+        across = math.ceil(len(goods) / 2) if roomy and len(goods) > 2 else max(len(goods), 1)
+        rows = [dict(goods[start : start + across]) for start in range(0, len(goods), across)]
+        size = min(120 if len(rows) == 1 else 88, area.height * 0.9)
+        if roomy and len(goods) == 1:
+            self.halo(ui, area.center, size=128)
+            # A larger pack is a larger heap.
+            item, count = goods[0]
+            heap = HEAP[: 2 * sum(count >= least for least in (300, 1000))]
+            for dx, dy in reversed(heap):
+                ui.picture(item, (area.centerx + dx, area.centery + dy), 84)
+        for row, y in zip(rows, spread(len(rows), area.centery, 118), strict=True):
+            ui.grant(row, (area.centerx, y), size, area.width)
 
     def _open(self, shelf: str) -> None:
         self._shelf, self._page = shelf, 0

@@ -89,6 +89,15 @@ class Canvas:
 
         return self.kept((picture, side), paint)
 
+    def zoomed(self, picture: Picture, size: float, zoom: float, squash: float = 0.0) -> Surface:
+        source = self.painted(picture, size)
+        if zoom == 1 and not squash:
+            return source
+        half = max(0.0, source.width * zoom / 2)
+        shape = 2 * round(half * (1 + squash)), 2 * round(half * (1 - squash))
+        key = picture, source.width, shape
+        return self.kept(key, lambda: pygame.transform.smoothscale(source, shape))
+
     def picture(
         self,
         picture: Picture,
@@ -101,17 +110,10 @@ class Canvas:
         angle: float = 0.0,
     ) -> None:
         """Animate `zoom`, not `size`: each size is painted afresh, while a zoom only scales it."""
-        source = surface = self.painted(picture, size)
         if angle:
-            surface = pygame.transform.rotozoom(source, angle, zoom)
-        elif zoom != 1 or squash:
-            half = source.width * zoom / 2
-            shape = 2 * round(half * (1 + squash)), 2 * round(half * (1 - squash))
-            if min(shape) <= 0:
-                return
-            surface = self.kept(
-                (picture, source.width, shape), lambda: pygame.transform.smoothscale(source, shape)
-            )
+            surface = pygame.transform.rotozoom(self.painted(picture, size), angle, zoom)
+        else:
+            surface = self.zoomed(picture, size, zoom, squash)
         self.put(surface, centre, alpha)
 
     def slab(self, style: str, color: Color, rect: FRect, alpha: float = 1.0) -> None:
@@ -168,6 +170,20 @@ class Canvas:
         block = self.kept((text, area.size, size, style, centred), wrap)
         x = area.centerx if centred else area.left + block.width / self.scale / 2
         self.put(block, (x, area.centery))
+
+    def backdrop(self, key: Hashable, draw: Callable[[], object]) -> None:
+        """Draw something that fills the window once, and from then on copy it, shift and all."""
+        shift = Vector2(self.bounds.topleft) - (self._left, self._top)
+
+        def capture() -> Surface:
+            with self.shifted(-shift):
+                draw()
+            return self.surface.copy()
+
+        picture = self.kept(key, capture)
+        self.surface.blit(picture)
+        if shift:
+            self.surface.blit(picture, shift * self.scale)
 
     def vista(self, region: Region) -> None:
         self.surface.blit(self.kept(region, lambda: scenery.vista(self.size, region)))

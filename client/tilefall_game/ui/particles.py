@@ -4,15 +4,16 @@ import math
 import random
 from dataclasses import dataclass
 
+from pygame import Surface
 from pygame.typing import Point
 
 from tilefall_game.art import Picture
 from tilefall_game.ui.canvas import Canvas
 from tilefall_game.ui.pool import Pool
 
-MOST_ALIVE = 320
+MOST_ALIVE = 280
 PAINTED_SIZE = 36
-ZOOM_STEPS = 10
+ZOOM_STEPS = 8
 """Few enough sizes that every one of them stays cached."""
 
 
@@ -73,7 +74,17 @@ class Particles:
         del self.alive[kept:]
 
     def draw(self, canvas: Canvas) -> None:
+        """Hundreds at once, so they skip the canvas's work for each and go in one batch."""
+        left, top = canvas.pixel((0, 0))
+        scale, batch = canvas.scale, []
+        sized: dict[tuple[Picture, int], Surface] = {}
         for particle in self.alive:
             zoom = particle.zoom * min(1.0, 2.5 * particle.left / particle.life)
-            stepped = math.ceil(zoom * ZOOM_STEPS) / ZOOM_STEPS
-            canvas.picture(particle.picture, (particle.x, particle.y), PAINTED_SIZE, stepped)
+            key = particle.picture, math.ceil(zoom * ZOOM_STEPS)
+            if (sprite := sized.get(key)) is None:
+                sprite = sized[key] = canvas.zoomed(key[0], PAINTED_SIZE, key[1] / ZOOM_STEPS)
+            half = sprite.width / 2
+            batch.append(
+                (sprite, (left + particle.x * scale - half, top + particle.y * scale - half))
+            )
+        canvas.surface.fblits(batch)

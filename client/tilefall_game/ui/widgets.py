@@ -120,7 +120,7 @@ class Ui(Canvas):
     def grant(self, grant: Grant, at: Point, size: float, width: float, zoom: float = 1.0) -> None:
         """A row of items, each with its amount."""
         gap = min(size * 1.2, width / max(len(grant), 1))
-        size = round(min(size, gap * 1.08))
+        size = round(min(size, gap))
         for x, (item, count) in zip(spread(len(grant), at[0], gap), grant.items(), strict=True):
             self.picture(item, (x, at[1] - size * 0.1), size, zoom)
             label = words.amount(item, count)

@@ -1,0 +1,62 @@
+"""The client guide says only what the server does."""
+
+import json
+import re
+from pathlib import Path
+
+from tests.harness.served import serving
+from tilefall_client import new_device_secret
+
+GUIDE = (Path(__file__).parents[2] / "docs" / "client-guide.md").read_text("utf-8")
+
+
+def blocks(language):
+    return re.findall(rf"```{language}\n(.*?)```", GUIDE, re.DOTALL)
+
+
+def assert_shows(shown, actual, names):
+    """The guide may leave fields out. A <name> takes the first value that it meets."""
+    if isinstance(shown, dict):
+        for field, value in shown.items():
+            assert_shows(value, actual[field], names)
+    elif isinstance(shown, list):
+        for value, other in zip(shown, actual, strict=True):
+            assert_shows(value, other, names)
+    elif isinstance(shown, str) and shown.startswith("<"):
+        assert names.setdefault(shown, actual) == actual
+    else:
+        assert shown == actual
+
+
+def test_the_example_exchange_happens_as_written(sqlite_world):
+    sqlite_world.publish({"levels/001.toml": blocks("toml")[0]})
+    names = {"<secret>": new_device_secret()}
+    assert len(blocks("http")) == 7
+    for exchange in blocks("http"):
+        request, response = exchange.split("HTTP/1.1 ")
+        head, _, body = re.sub(r"<\w+>", lambda name: names[name[0]], request).partition("\n\n")
+        line, *headers = head.splitlines()
+        status, _, shown = response.partition("\n\n")
+
+        sent = dict(header.split(": ") for header in headers)
+        answer = sqlite_world.send(*line.split(), sent, body.strip().encode())
+
+        assert answer.status == int(status), exchange
+        assert_shows(json.loads(shown), answer.json, names)
+
+
+def test_the_python_example_plays_a_level(sqlite_world):
+    with serving(sqlite_world.app) as url:
+        exec(blocks("python")[0], example := {"url": url})
+    assert example["attempt"]["status"] == "won"
+
+
+def test_every_route_that_the_guide_names_exists(sqlite_world):
+    def shape(path):
+        return re.sub(r"\{\w+\}", "{}", path)
+
+    named = set(re.findall(r"`(?:[A-Z]+ )?(/(\w+)/v1/[^`]+)`", GUIDE))
+    assert len(named) > 15
+    for path, service in named:
+        paths = sqlite_world.anyone.get(f"/{service}/openapi.json").ok["paths"]
+        assert shape(path) in map(shape, paths)

@@ -1,0 +1,52 @@
+"""Transports for tests: straight into a world, and over a bad network."""
+
+import time
+
+from tilefall_client import Response, Unreachable
+
+
+def into(world):
+    def carry(request):
+        answer = world.send(
+            request.method, request.path, dict(request.headers), request.body or b""
+        )
+        retry_after = answer.headers.get("retry-after")
+        return Response(answer.status, answer.body, {"Retry-After": retry_after or ""})
+
+    return carry
+
+
+class BadNetwork:
+    """The server carries out a request whose answer is then lost, which is the hard case."""
+
+    def __init__(self, inner, delay=0.0, drop=lambda request: False):
+        self.inner, self.delay, self.drop = inner, delay, drop
+        self.cut = lambda request: False
+        self.sent, self.dropped = [], []
+
+    def __call__(self, request):
+        if self.cut(request):
+            raise Unreachable("the network is down")
+        self.sent.append(request)
+        response = self.inner(request)
+        time.sleep(self.delay)
+        if self.drop(request):
+            self.dropped.append(request)
+            raise Unreachable("the answer was lost")
+        return response
+
+    def actions(self):
+        return [request for request in self.sent if request.route.endswith("/actions")]
+
+
+def every(nth, route=""):
+    """Picks the first request to that route, and each nth after it."""
+    seen = []
+
+    def picks(request):
+        if not request.route.endswith(route):
+            return False
+        seen.append(request)
+        return (len(seen) - 1) % nth == 0
+
+    return picks

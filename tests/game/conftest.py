@@ -1,0 +1,34 @@
+import pytest
+
+from tests.client.transports import BadNetwork, into
+from tests.game.pilot import Pilot
+
+
+@pytest.fixture(autouse=True)
+def _headless(monkeypatch):
+    monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
+    monkeypatch.setenv("SDL_AUDIODRIVER", "dummy")
+
+
+@pytest.fixture
+def network(sqlite_world):
+    """Sound until a test makes it otherwise."""
+    return BadNetwork(into(sqlite_world))
+
+
+@pytest.fixture
+def launch(sqlite_world, network, tmp_path):
+    """Starts the game, closing the one before it. `level` replaces level 1."""
+    launched = []
+
+    def launch(level=None, home="home", **options):
+        for earlier in launched:
+            earlier.close()
+        if level:
+            sqlite_world.publish({"levels/001.toml": level})
+        launched.append(Pilot(network, tmp_path / home, checker=network.inner, **options))
+        return launched[-1]
+
+    yield launch
+    for pilot in launched:
+        pilot.close()

@@ -1,0 +1,134 @@
+"""Plays the real game with no window: it posts mouse and key events, and passes the time in."""
+
+import time
+
+import pygame
+
+from tilefall_client import Client
+from tilefall_game.app import App
+from tilefall_game.board.turns import Phase
+from tilefall_game.saves import Saves
+from tilefall_game.words import CARDS
+
+FRAME = 1 / 20
+PATIENCE_SECONDS = 30
+
+
+class Pilot:
+    def __init__(self, transport, home, size=(600, 380), checker=None):
+        """`checker` is a sound transport, on which the test asks the server for the truth."""
+        saves = Saves("test", home)
+        self.app = App(transport, saves, size)
+        self.stage = self.app.stage
+        self.server = Client(checker or transport, saves.device_secret)
+        self._closed = False
+
+    def close(self):
+        if not self._closed:
+            self._closed = True
+            self.app.__exit__()
+
+    @property
+    def screen(self):
+        return self.stage.top.name
+
+    @property
+    def level(self):
+        return self.stage.screens[0]
+
+    def frame(self, dt=FRAME):
+        self.app.advance(dt)
+        self.app.draw()
+
+    def wait(self, seconds):
+        for _ in range(round(seconds / FRAME)):
+            self.frame()
+
+    def until(self, condition, real_seconds_a_frame=0.0):
+        deadline = time.monotonic() + PATIENCE_SECONDS
+        while not condition():
+            assert time.monotonic() < deadline, f"stuck on {self.screen}: {self.stage.message}"
+            self.frame()
+            time.sleep(real_seconds_a_frame)
+            # Time that is passed in must not race ahead of a server that lives in real time.
+            for _ in range(25):
+                if not self.stage.link.idle():
+                    time.sleep(0.002)
+                    self.stage.link.deliver()
+
+    def reach(self, screen):
+        self.until(
+            lambda: self.screen == screen and self.stage.top.age > 0.3 and self.stage.link.idle()
+        )
+        self.frame()
+
+    def post(self, kind, **attributes):
+        pygame.event.post(pygame.Event(kind, **attributes))
+
+    def move_mouse(self, pixel, held=False, rel=(0, 0)):
+        self.post(pygame.MOUSEMOTION, pos=pixel, rel=rel, buttons=(held, 0, 0))
+
+    def click_at(self, pixel):
+        self.move_mouse(pixel)
+        self.post(pygame.MOUSEBUTTONDOWN, pos=pixel, button=1)
+        self.post(pygame.MOUSEBUTTONUP, pos=pixel, button=1)
+
+    def click(self, name):
+        self.until(lambda: name in self.stage.ui.spots)
+        self.click_at(self.stage.ui.spots[name].area.center)
+        self.frame()
+
+    def press(self, *keys):
+        for key in keys:
+            self.post(pygame.KEYDOWN, key=key, mod=0)
+            self.frame()
+
+    def pixel(self, cell):
+        return tuple(map(round, self.stage.ui.pixel(self.level.view.centre(cell))))
+
+    def drag(self, source, target):
+        self.post(pygame.MOUSEBUTTONDOWN, pos=self.pixel(source), button=1)
+        self.move_mouse(self.pixel(target), held=True)
+        self.post(pygame.MOUSEBUTTONUP, pos=self.pixel(target), button=1)
+        self.frame()
+
+    def enter_level(self, cards=True):
+        """From the map to the furthest level's board, past any cards."""
+        self.reach("map")
+        self.click("play")
+        self.reach("goals")
+        self.click("play")
+        self.until(lambda: self.level.name == "board")
+        self.wait(0.4)
+        if cards:
+            self.read_cards()
+
+    def know_every_card(self):
+        self.reach("map")
+        me = self.server.update_me(tutorials_done=[f"card_{topic}" for topic in CARDS])
+        self.stage.player.set_me(me)
+
+    def read_cards(self):
+        self.wait(0.25)
+        while self.screen == "card":
+            self.click("ok")
+            self.wait(0.25)
+
+    def settle(self):
+        """Let the turn play out, then hold what is on screen against the server."""
+        level = self.level
+        self.until(lambda: not level.turns.busy and not level.hud.score.counting)
+        truth = self.server.attempt(level.attempt["id"])
+        assert level.view.rows() == truth["board"]
+        assert level.turns.corrections == 0, "the steps alone must lead to the server's board"
+        assert (level.hud.score.shown, level.attempt["seq"]) == (truth["score"], truth["seq"])
+        return truth
+
+    def swap(self, source, target):
+        assert self.level.turns.phase is Phase.WAITING
+        self.drag(source, target)
+        return self.settle()
+
+    def play_hint(self):
+        self.read_cards()
+        return self.swap(*self.level.attempt["hint"])

@@ -1,0 +1,191 @@
+"""The map and its dialogs, clicked through against the real services."""
+
+from datetime import timedelta
+
+import pygame
+import pytest
+
+from tests.harness.levels import IDLE_SWAP
+from tilefall_client import Client
+from tilefall_game.screens.lives import lives_clock
+
+
+def lose_every_life(client):
+    for _ in range(5):
+        client.quit(client.swap(client.start(1), *IDLE_SWAP)["attempt"])
+
+
+def test_the_daily_reward_is_claimed_once_however_fast_the_clicks(launch):
+    pilot = launch()
+    pilot.reach("map")
+    wallet, reward = pilot.server.wallet(), pilot.server.me()["daily"]["calendar"][0]
+    pilot.click("daily")
+    pilot.reach("daily")
+    for _ in range(3):
+        pilot.click_at(pilot.stage.ui.spots["claim"].area.center)
+    pilot.reach("reward")
+
+    assert (pilot.stage.top.grant, pilot.stage.message) == (reward, "")
+    assert pilot.stage.player.wallet["coins"] == wallet["coins"] + reward["coins"]
+    pilot.click("ok")
+    pilot.click("daily")
+    pilot.reach("daily")
+    assert "claim" not in pilot.stage.ui.spots
+
+
+def test_the_map_scrolls_and_a_locked_level_does_not_open(launch):
+    pilot = launch()
+    pilot.reach("map")
+    assert "level_12" not in pilot.stage.ui.spots
+    pilot.post(pygame.MOUSEWHEEL, x=0, y=50)
+    pilot.wait(1)
+    pilot.click("level_12")
+    assert (pilot.screen, pilot.stage.message) == ("map", "Win level 11 to unlock this one.")
+
+
+def test_the_keyboard_alone_leads_from_the_map_to_the_board(launch):
+    pilot = launch()
+    pilot.reach("map")
+    pilot.press(pygame.K_RETURN, pygame.K_ESCAPE, pygame.K_RETURN)
+    pilot.reach("goals")
+    pilot.press(pygame.K_TAB, pygame.K_SPACE)
+    pilot.reach("board")
+
+
+@pytest.mark.parametrize(
+    ("button", "lives", "unlimited"),
+    [("watch_ad", 1, False), ("buy_refill_lives", 5, False), ("buy_unlimited_30m", 0, True)],
+)
+def test_each_way_out_of_having_no_lives_lets_the_level_start(launch, button, lives, unlimited):
+    pilot = launch()
+    pilot.reach("map")
+    lose_every_life(pilot.server)
+    pilot.click("play")
+    pilot.click("play")
+    pilot.reach("lives")
+    assert pilot.stage.top.title == "Out of lives"
+
+    pilot.click(button)
+    pilot.reach("reward")
+    player = pilot.stage.player
+    assert (player.me["lives"]["count"], player.unlimited) == (lives, unlimited)
+    pilot.click("ok")
+    pilot.click("play")
+    pilot.reach("board")
+
+
+def test_the_next_life_counts_down_by_the_servers_clock_and_then_arrives(launch, sqlite_world):
+    pilot = launch()
+    pilot.reach("map")
+    lose_every_life(pilot.server)
+    sqlite_world.clock.advance(minutes=29, seconds=55)
+    player = pilot.stage.player
+    player.set_me(pilot.server.me())
+    assert lives_clock(player) == "0:05"
+
+    sqlite_world.clock.advance(seconds=5)
+    pilot.frame(5)
+    pilot.until(pilot.stage.link.idle)
+    assert player.me["lives"]["count"] == 1
+
+
+def test_the_shop_sells_gems_and_explains_what_cannot_be_afforded(launch):
+    pilot = launch()
+    pilot.reach("map")
+    gems = pilot.server.wallet()["gems"]
+    pilot.click("add_gems")
+    pilot.click("buy_gems_100")
+    pilot.reach("reward")
+    assert pilot.stage.player.wallet["gems"] == gems + 100
+
+    pilot.click("ok")
+    pilot.click("shelf_boosters")
+    while pilot.server.wallet()["coins"] >= pilot.stage.player.offer("shuffle")["price"]["coins"]:
+        pilot.server.order("shuffle")
+    pilot.click("buy_shuffle")
+    pilot.until(lambda: pilot.stage.message == "You do not have enough for that.")
+
+
+def test_settings_are_kept_on_the_server_and_on_the_device(launch):
+    pilot = launch()
+    pilot.click("settings")
+    for switch in ("move_counting", "sound", "reduced_motion"):
+        pilot.click(switch)
+    pilot.until(pilot.stage.link.idle)
+    assert pilot.server.me()["move_counting"] == "strict"
+    assert launch().stage.saves.preferences == {"sound": False, "reduced_motion": True}
+
+
+def test_a_typed_code_brings_another_account_here(launch, sqlite_world):
+    elsewhere = sqlite_world.player()
+    elsewhere.win()
+    code = elsewhere.post("/progress/v1/transfer-codes").ok["code"]
+    pilot = launch()
+    pilot.click("settings")
+    pilot.click("transfer")
+    pilot.post(pygame.TEXTINPUT, text=f" {code.lower()}x")
+    pilot.press(pygame.K_BACKSPACE, pygame.K_RETURN)
+    pilot.reach("map")
+    assert (pilot.stage.player.me["player_id"], pilot.stage.player.furthest_level) == (
+        elsewhere.id,
+        2,
+    )
+
+
+def test_the_device_that_gave_its_account_away_says_so_and_can_start_again(launch, network):
+    pilot = launch()
+    for button in ("settings", "transfer", "get_code"):
+        pilot.click(button)
+    pilot.until(lambda: pilot.stage.top.code)
+    moved = Client(network).transfer(pilot.stage.top.code["code"])
+
+    pilot.frame(15)
+    pilot.reach("notice")
+    assert pilot.stage.top.title == "Signed out"
+    pilot.click("ok")
+    pilot.reach("map")
+    assert pilot.stage.player.me["player_id"] != moved
+
+
+def test_events_gifts_and_support_messages_reach_the_news(launch, sqlite_world):
+    staff, now = sqlite_world.staff(), sqlite_world.clock.now
+    event = {"title": "Cheap continues", "starts_at": now, "ends_at": now + timedelta(days=1)}
+    event["overrides"] = [{"file": "engine.toml", "key": "continue.gems", "value": 1}]
+    assert staff.put("/liveops/v1/schedule/cheap", event).ok
+    assert staff.post("/liveops/v1/gifts", {"key": "hi", "title": "Hi", "grants": {"gems": 7}}).ok
+    sqlite_world.host.refresh_plans()
+    pilot = launch()
+    pilot.reach("map")
+    gems = pilot.server.wallet()["gems"]
+    grant = {"grants": {"coins": 5}, "reason": "ticket", "message": "Sorry about that"}
+    assert staff.post(f"/progress/v1/staff/players/{pilot.server.player_id}/grants", grant).ok
+
+    pilot.click("event_cheap")
+    pilot.click("claim_hi")
+    pilot.click("ok")
+    pilot.reach("news")
+    pilot.click(f"dismiss_{pilot.stage.player.me['messages'][0]['id']}")
+    pilot.until(pilot.stage.link.idle)
+    me = pilot.server.me()
+    assert (me["gifts"], me["messages"], pilot.server.wallet()["gems"]) == ([], [], gems + 7)
+
+
+def test_maintenance_is_explained_in_the_operators_words(launch, sqlite_world):
+    assert sqlite_world.staff().patch("/liveops/v1/controls", {"maintenance": "Back at six"}).ok
+    sqlite_world.host.refresh_plans()
+    pilot = launch()
+    pilot.click("play")
+    pilot.click("play")
+    pilot.reach("notice")
+    assert pilot.stage.top.text == "Back at six"
+
+
+def test_a_game_that_is_too_old_says_so_and_quits(launch, sqlite_world):
+    assert sqlite_world.staff().patch("/liveops/v1/controls", {"min_app_version": "999.0"}).ok
+    sqlite_world.host.refresh_plans()
+    pilot = launch()
+    pilot.reach("notice")
+    assert pilot.stage.top.title == "Time to update"
+    pilot.click("ok")
+    pilot.frame()
+    assert not pilot.app.running
