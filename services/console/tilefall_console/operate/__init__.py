@@ -1,0 +1,1 @@
+"""Pages that change the game: content, releases, the schedule, experiments and controls."""

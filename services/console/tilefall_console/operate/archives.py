@@ -1,0 +1,93 @@
+"""Releases as ZIP files, and uploads as files of a release."""
+
+import io
+import zipfile
+import zlib
+from collections.abc import Iterable, Mapping
+from pathlib import PurePosixPath
+
+from werkzeug.datastructures import FileStorage
+
+from tilefall_kit.content.folder import LARGEST_FILE, LARGEST_RELEASE, MOST_FILES, decode_text
+from tilefall_kit.problems import Problem
+
+_DAMAGED = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError)
+
+
+def zipped(files: Mapping[str, str]) -> bytes:
+    data = io.BytesIO()
+    with zipfile.ZipFile(data, "w", zipfile.ZIP_DEFLATED) as archive:
+        for path, text in sorted(files.items()):
+            archive.writestr(path, text)
+    return data.getvalue()
+
+
+def unzipped(upload: FileStorage) -> dict[str, str]:
+    """The archive's TOML files, as `content push` would find them in the folder that it holds."""
+    try:
+        with zipfile.ZipFile(upload.stream) as archive:
+            entries = [(path, each) for each in archive.infolist() if (path := _wanted(each))]
+            _require_small([entry for _, entry in entries])
+            found = [(path, _read(archive, entry)) for path, entry in entries]
+    except _DAMAGED:
+        raise _refused(f"{upload.filename} is damaged, encrypted, or not a ZIP file.") from None
+    if not found:
+        raise _refused(f"{upload.filename} has no .toml files in it.")
+    # Compressing a folder puts the folder itself in the archive.
+    while len({path.parts[0] for path, _ in found}) == 1 and _is_wrapper(found[0][0]):
+        found = [(PurePosixPath(*path.parts[1:]), data) for path, data in found]
+    return _decoded(found)
+
+
+def loose_files(uploads: Iterable[FileStorage]) -> dict[str, str]:
+    """A browser sends no folders, so a file that is named by a number is taken for a level."""
+    found = []
+    for upload in uploads:
+        name = PurePosixPath((upload.filename or "").replace("\\", "/")).name
+        if not name.lower().endswith(".toml") or name.startswith("."):
+            raise _refused(f"{name} is not a .toml file. Choose those, or one ZIP file.")
+        path = PurePosixPath("levels" if name[0].isdigit() else "", name)
+        found.append((path, upload.stream.read(LARGEST_FILE + 1)))
+    return _decoded(found)
+
+
+def _wanted(entry: zipfile.ZipInfo) -> PurePosixPath | None:
+    path = PurePosixPath(entry.filename.replace("\\", "/"))
+    hidden = any(part.startswith((".", "~", "__MACOSX")) for part in path.parts)
+    return path if path.suffix.lower() == ".toml" and not hidden and not entry.is_dir() else None
+
+
+def _is_wrapper(path: PurePosixPath) -> bool:
+    return len(path.parts) > 1 and path.parts[0] != "levels"
+
+
+def _require_small(entries: list[zipfile.ZipInfo]) -> None:
+    if len(entries) > MOST_FILES or sum(entry.file_size for entry in entries) > LARGEST_RELEASE:
+        raise _refused(f"A release has at most {MOST_FILES} files and {LARGEST_RELEASE >> 20} MB.")
+    # Python unpacks only these a bounded piece at a time.
+    if any(e.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for e in entries):
+        raise _refused("Make the ZIP file with its usual compression, which is deflate.")
+
+
+def _read(archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> bytes:
+    with archive.open(entry) as file:
+        return file.read(LARGEST_FILE + 1)
+
+
+def _decoded(found: list[tuple[PurePosixPath, bytes]]) -> dict[str, str]:
+    files = {}
+    for path, data in found:
+        name = str(path.with_suffix(".toml"))
+        if name in files:
+            raise _refused(f"{name} is there twice.")
+        if len(data) > LARGEST_FILE:
+            raise _refused(f"{name} is over {LARGEST_FILE >> 10} KB.")
+        try:
+            files[name] = decode_text(data)
+        except ValueError as error:
+            raise _refused(f"{name}: {error}.") from None
+    return files
+
+
+def _refused(detail: str) -> Problem:
+    return Problem(422, "invalid_upload", detail)

@@ -1,0 +1,90 @@
+"""Maintenance, the minimum app version, and gifts."""
+
+from flask import render_template, request, url_for
+from flask.typing import ResponseReturnValue
+
+from tilefall_console import backend, forms
+from tilefall_console.access import requires
+from tilefall_console.forms import done, refusal_on_form
+from tilefall_console.operate.keys import key_for
+from tilefall_console.operate.live import live_release
+from tilefall_console.operate.pages import pages
+from tilefall_console.operate.segments import segment_titles
+from tilefall_console.operate.values import values_in
+from tilefall_console.surroundings import surroundings
+from tilefall_kit.content.entries import Gift
+from tilefall_kit.jsons import Json
+
+_SAID = {
+    "maintenance": ("Maintenance is over.", "Maintenance is on."),
+    "min_app_version": ("Every app version may play.", "Older apps are now told to update."),
+}
+
+
+@pages.get("/controls")
+def controls() -> str:
+    return render_template("operate/controls.html", controls=backend.get("/liveops/v1/controls"))
+
+
+@pages.post("/controls/<any(maintenance, min_app_version):name>")
+@requires("operator")
+def set_control(name: str) -> ResponseReturnValue:
+    value = None if "off" in request.form else forms.text(name)
+    with refusal_on_form():
+        backend.patch("/liveops/v1/controls", body={name: value})
+        return done(_SAID[name][bool(value)], url_for(".controls"))
+    return controls()
+
+
+@pages.get("/gifts")
+def gifts() -> str:
+    page = backend.get("/liveops/v1/gifts", cursor=request.args.get("cursor"))
+    listed = [gift | {"state": _state(gift)} for gift in page["items"]]
+    return render_template("operate/gifts.html", page=page, gifts=listed, segments=segment_titles())
+
+
+@pages.route("/gifts/new", methods=["GET", "POST"])
+@requires("operator")
+def new_gift() -> ResponseReturnValue:
+    keys = values_in(live_release().files.get("economy.toml", ""))
+    items = [key.removeprefix("wallet.") for key in keys if key.startswith("wallet.")]
+    things = ["lives", "unlimited_minutes", *items]
+    if request.method == "POST":
+        with refusal_on_form():
+            gift = backend.post("/liveops/v1/gifts", body=_posted_gift(things))
+            return done(f"Sent the gift {gift['title']}.", url_for(".gifts"))
+    # The key is chosen with the form, so that sending it twice cannot give two gifts.
+    taken = {gift["key"] for gift in backend.every("/liveops/v1/gifts")}
+    key = key_for(f"gift {surroundings().now():%Y %m %d %H%M%S}", taken, "gift")
+    return render_template(
+        "operate/gift_form.html", things=things, key=key, segments=segment_titles()
+    )
+
+
+@pages.post("/gifts/withdraw/<key>")
+@requires("operator")
+def withdraw_gift(key: str) -> ResponseReturnValue:
+    backend.delete("/liveops/v1/gifts/{}", key)
+    return done("Withdrew the gift. Those who claimed it keep it.", url_for(".gifts"))
+
+
+def _posted_gift(things: list[str]) -> Json:
+    amounts = {thing: forms.whole_number(f"grants/{thing}") for thing in things}
+    return {
+        "key": forms.text("key"),
+        "title": forms.text("title"),
+        "message": forms.text("message"),
+        "grants": {thing: amount for thing, amount in amounts.items() if amount},
+        "segment": forms.text("segment") or None,
+        "starts_at": forms.moment("starts_at"),
+        "ends_at": forms.moment("ends_at"),
+    }
+
+
+def _state(stored: Json) -> str:
+    gift, now = Gift.from_json(stored), surroundings().now()
+    if stored["withdrawn_at"]:
+        return "Withdrawn"
+    if gift.ends_at and gift.ends_at <= now:
+        return "Over"
+    return "To come" if gift.starts_at and now < gift.starts_at else "On offer"

@@ -1,0 +1,3 @@
+from tilefall_console.sections import section_pages
+
+pages = section_pages("operate")

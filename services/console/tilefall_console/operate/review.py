@@ -1,0 +1,85 @@
+"""The last page before any release: what changes, what is in the way, and the bots' forecast."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from flask import g, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+
+from tilefall_console import backend, forms
+from tilefall_console.access import requires
+from tilefall_console.forms import done, refusal_on_form
+from tilefall_console.operate.live import level_number, live_release, release_of
+from tilefall_console.operate.pages import pages
+from tilefall_kit.jsons import Json, loads
+from tilefall_kit.problems import invalid_field
+
+RUNS = 1000
+MOST_TEXTS = 200
+
+Changes = Mapping[str, str | None]
+
+
+def review_page(preview: Json, template: str = "review", **page: Any) -> str:
+    live = live_release()
+    before = live if live.number == preview["base"] else release_of(preview["base"])
+    return render_template(
+        f"operate/{template}.html",
+        preview=preview,
+        before=before.files,
+        levels=[path for path in preview["files"] if level_number(path)],
+        runs=RUNS,
+        **page,
+    )
+
+
+def review_changes(changes: Changes, base: int, **page: Any) -> str:
+    """`base` is the release that the changes were made from, which may no longer be live."""
+    preview = backend.post("/liveops/v1/previews", body={"changes": changes})
+    theirs = []
+    if base != preview["base"]:
+        since = backend.get("/liveops/v1/releases/{}/diff", preview["base"], against=base)
+        theirs = [each["file"] for each in since["changes"] if each["file"] in preview["files"]]
+    return review_page(preview, **{"draft": None, "began_on": base, "theirs": theirs, **page})
+
+
+def publication() -> Json:
+    """The fields that every review's form has."""
+    return {
+        "base": forms.whole_number("base"),
+        "note": forms.text("note"),
+        "stop_conflicting": "stop_conflicting" in request.form,
+    }
+
+
+@pages.post("/releases")
+@requires("operator")
+def publish() -> ResponseReturnValue:
+    changes = _posted_changes()
+    with refusal_on_form():
+        release = backend.post("/liveops/v1/releases", body={"changes": changes, **publication()})
+        number = release["number"]
+        return done(f"Release {number} is live.", url_for(".release", number=number))
+    refusal = g.refusal
+    with refusal_on_form():
+        return review_changes(changes, forms.whole_number("base") or live_release().number)
+    # With liveops down there is nothing to review against, but the work must not be lost.
+    g.refusal = refusal
+    return render_template("operate/unsent.html", changes=changes)
+
+
+@pages.post("/releases/playtests")
+def playtests() -> Any:
+    """For the review's script, which asks again until the bots are done."""
+    asked = request.get_json(silent=True)
+    if not isinstance(asked, list) or len(asked) > MOST_TEXTS:
+        raise invalid_field("", f"must be a list of at most {MOST_TEXTS} levels' texts")
+    body = {"levels": [{"text": text or " "} for text in asked], "bot": "casual", "runs": RUNS}
+    return backend.post("/engine/v1/staff/playtests", body=body)
+
+
+def _posted_changes() -> Changes:
+    try:
+        return dict(loads(request.form.get("changes", "")))
+    except (TypeError, ValueError):
+        raise invalid_field("/changes", "the form is damaged; start again") from None

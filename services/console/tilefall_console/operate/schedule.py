@@ -1,0 +1,140 @@
+"""The schedule: its calendar, and the form that makes or changes an event."""
+
+from datetime import date, timedelta
+
+from flask import render_template, request, url_for
+from flask.typing import ResponseReturnValue
+
+from tilefall_console import backend, forms
+from tilefall_console.access import requires
+from tilefall_console.forms import done, refusal_on_form
+from tilefall_console.operate.keys import key_for
+from tilefall_console.operate.live import live_release
+from tilefall_console.operate.month import DAY, days_of, midnight, showings_on
+from tilefall_console.operate.override_form import Row, overrides_of, posted_rows, rows_of
+from tilefall_console.operate.pages import pages
+from tilefall_console.operate.segments import segment_titles
+from tilefall_console.surroundings import surroundings
+from tilefall_kit.content.entries import Scheduled
+from tilefall_kit.jsons import Json
+from tilefall_kit.problems import invalid_field
+
+MOST_FINISHED_SHOWN = 10
+_STATES = ("Running", "To come", "Paused", "Over")
+
+
+@pages.get("/schedule")
+def schedule() -> str:
+    month = _month()
+    days = days_of(month)
+    span = {"from": midnight(days[0]).isoformat(), "to": midnight(days[-1] + DAY).isoformat()}
+    occurrences = backend.get("/liveops/v1/calendar", **span)["occurrences"]
+    events = [each | {"state": _state(each)} for each in backend.every("/liveops/v1/schedule")]
+    events.sort(key=lambda each: _STATES.index(each["state"]))
+    current = sum(each["state"] != "Over" for each in events)
+    return render_template(
+        "operate/schedule.html",
+        month=month,
+        earlier=month - DAY,
+        later=month + 31 * DAY,
+        days=[(day, showings_on(day, occurrences)) for day in days],
+        events=events[: current + MOST_FINISHED_SHOWN],
+        colors={each["key"]: 1 + (each["id"] - 1) % 7 for each in events},
+        segments=segment_titles(),
+    )
+
+
+@pages.route("/schedule/new", methods=["GET", "POST"])
+@requires("operator")
+def new_event() -> ResponseReturnValue:
+    if request.method == "GET":
+        return form_for([])
+    with refusal_on_form():
+        taken = {each["key"] for each in backend.every("/liveops/v1/schedule")}
+        return _save(key_for(forms.text("title"), taken, "event"))
+    return _form(None, posted_rows("event"))
+
+
+@pages.route("/schedule/edit/<key>", methods=["GET", "POST"])
+def edit_event(key: str) -> ResponseReturnValue:
+    event = backend.get("/liveops/v1/schedule/{}", key)
+    if request.method == "GET":
+        return _form(event, rows_of(event["overrides"]))
+    with refusal_on_form():
+        return _save(key)
+    return _form(event, posted_rows("event"))
+
+
+@pages.post("/schedule/pause/<key>")
+@requires("operator")
+def pause_event(key: str) -> ResponseReturnValue:
+    with refusal_on_form():
+        event = backend.get("/liveops/v1/schedule/{}", key)
+        definition = {k: v for k, v in event.items() if k not in ("id", "key", "over_at")}
+        paused = forms.text("paused") == "yes"
+        backend.put("/liveops/v1/schedule/{}", key, body=definition | {"paused": paused})
+        return done(f"{'Paused' if paused else 'Resumed'} {event['title']}.", url_for(".schedule"))
+    return schedule()
+
+
+@pages.post("/schedule/delete/<key>")
+@requires("operator")
+def delete_event(key: str) -> ResponseReturnValue:
+    backend.delete("/liveops/v1/schedule/{}", key)
+    return done("Deleted the event.", url_for(".schedule"))
+
+
+def form_for(overrides: list[Json]) -> str:
+    return _form(None, rows_of(overrides))
+
+
+def _form(event: Json | None, rows: list[Row]) -> str:
+    start = forms.moment("day") or midnight(surroundings().now().date() + DAY)
+    return render_template(
+        "operate/event_form.html",
+        event=event,
+        suggested=[moment.isoformat() for moment in (start, start + timedelta(days=2))],
+        rows=rows,
+        paths=live_release().paths,
+        segments=segment_titles(),
+    )
+
+
+def _save(key: str) -> ResponseReturnValue:
+    weekly = forms.text("repeat") == "weekly"
+    definition = {
+        "title": forms.text("title"),
+        "description": forms.text("description"),
+        "segment": forms.text("segment") or None,
+        "starts_at": forms.moment("starts_at"),
+        "ends_at": forms.moment("ends_at"),
+        "weekly": weekly,
+        "until": forms.moment("until") if weekly else None,
+        "priority": forms.whole_number("priority") or 0,
+        "paused": "paused" in request.form,
+        "overrides": overrides_of(posted_rows("event")),
+    }
+    event = backend.put("/liveops/v1/schedule/{}", key, body=definition)
+    month = max(event["starts_at"][:7], f"{surroundings().now():%Y-%m}")
+    return done(f"Saved {event['title']}.", url_for(".schedule", month=month))
+
+
+def _state(event: Json) -> str:
+    now = surroundings().now()
+    entry = Scheduled.from_json(event)
+    end = entry.until if entry.weekly else entry.ends_at
+    if end and end <= now:
+        return "Over"
+    return "Paused" if event["paused"] else "Running" if entry.running_until(now) else "To come"
+
+
+def _month() -> date:
+    if not (typed := request.args.get("month")):
+        return surroundings().now().date().replace(day=1)
+    try:
+        month = date.fromisoformat(f"{typed}-01")
+    except ValueError:
+        month = date.min
+    if not 1971 <= month.year <= 2198:
+        raise invalid_field("/month", "must be a month such as 2026-03")
+    return month
