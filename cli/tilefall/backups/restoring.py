@@ -59,7 +59,6 @@ def _into_postgres(settings: Settings, source: Path) -> datetime:
             with backup.read() as out_of:
                 for table in (*kit.metadata.sorted_tables, *service.metadata.sorted_tables):
                     _load(name, table, out_of, into)
-            into.exec_driver_sql("ANALYZE")
     return taken_at
 
 
@@ -97,6 +96,7 @@ def _load(service: str, table: Table, out_of: Connection, into: Connection) -> N
         if (serial := table.autoincrement_column) is not None:
             sequence = func.pg_get_serial_sequence(name, serial.name)
             into.execute(select(func.setval(sequence, func.max(serial))))
+        into.exec_driver_sql(f"ANALYZE {name}")
     except (psycopg.Error, exc.DBAPIError) as error:
         cause = str(getattr(error, "orig", error)).splitlines()[0]
         raise Failure(f"nothing was restored: {service}.{table.name}: {cause}") from None
