@@ -31,29 +31,23 @@ def note_silence(store: str, cause: Exception) -> None:
 
 
 def readings(rt: Runtime) -> Iterator[Reading]:
-    state = purchases.c.store, purchases.c.status
+    state = purchases.c.store, (purchases.c.status == PENDING).label("pending")
     unfinished = select(*state, func.count(), func.min(purchases.c.received_at))
     with rt.db.read() as db:
-        rows = db.execute(unfinished.where(purchases.c.next_try_at > EPOCH).group_by(*state)).all()
-        polls = db.execute(select(refund_polls.c.store, refund_polls.c.read_until)).all()
-
-    def age(since: datetime | None) -> float:
-        return max(0, (rt.now() - since).total_seconds()) if since else 0
-
+        rows = db.execute(unfinished.where(purchases.c.next_try_at > EPOCH).group_by(*state))
+        waiting = {(store, pending): (count, oldest) for store, pending, count, oldest in rows}
+        polls = db.execute(select(refund_polls)).all()
     for store in REAL_STORES:
-        for name, meaning, pending in (
-            ("pending", "Receipts that wait for a store's word", True),
-            ("unconsumed", "Granted purchases that the store still has to be told of", False),
-        ):
-            found = [
-                row for row in rows if row.store == store and (row.status == PENDING) == pending
-            ]
-            oldest = age(min((row[3] for row in found), default=None))
+        for name, pending in (("pending", True), ("unconsumed", False)):
+            count, oldest = waiting.get((store, pending), (0, None))
             metric, labels = f"tilefall_purchases_{name}", {"store": store}
-            yield Reading(metric, meaning, sum(row[2] for row in found), labels)
-            yield Reading(f"{metric}_age_seconds", f"Age of the oldest {name} one", oldest, labels)
-    for store, read_until in polls:
+            yield Reading(metric, f"Purchases that are {name}", count, labels)
+            yield Reading(f"{metric}_age_seconds", "Age of the oldest", _age(rt, oldest), labels)
+    for poll in polls:
+        age = _age(rt, poll.read_until or poll.started_at)
         meaning = "Time since a store's refunds were last read to the end"
-        yield Reading(
-            "tilefall_refund_poll_age_seconds", meaning, age(read_until), {"store": store}
-        )
+        yield Reading("tilefall_refund_poll_age_seconds", meaning, age, {"store": poll.store})
+
+
+def _age(rt: Runtime, since: datetime | None) -> float:
+    return max(0, (rt.now() - since).total_seconds()) if since else 0

@@ -28,6 +28,8 @@ def poll_voided(rt: Runtime) -> None:
     with rt.db.read() as db:
         place = db.execute(select(refund_polls).where(refund_polls.c.store == STORE)).first()
     since, token, started_at = rt.now() - REACH, None, rt.now()
+    if place is None:  # so that a poll which has never worked has an age to alert on
+        _save_place(rt, {"started_at": started_at})
     if place and place.read_until:
         since = max(since, place.read_until - OVERLAP)
     if place and place.page_token:

@@ -1,0 +1,203 @@
+import jwt
+import pytest
+
+from tests.economy.stand_ins.apple import Chain
+from tests.economy.steps import (
+    GEMS,
+    assert_audit_is_clean,
+    buy,
+    changes,
+    counted,
+    gems,
+    later,
+    one_storage,
+    outcomes,
+    purchases_of,
+    revenue,
+    status_of,
+)
+from tests.harness.world import START, together
+from tilefall_kit.clock import to_ms
+
+
+@pytest.fixture
+def player(world):
+    yield world.player()
+    assert_audit_is_clean(world)
+
+
+@pytest.fixture
+def sale(apple, player):
+    """One that the player has been granted."""
+    sale = apple.sell(player)
+    assert buy(player, "apple", apple.chain.sign(sale)).status == 201
+    return sale
+
+
+def test_a_transaction_grants_once_however_often_it_is_signed_and_sent(world, apple, player, sale):
+    again = buy(player, "apple", apple.chain.sign(sale | {"signedDate": sale["signedDate"] + 1}))
+    assert (again.status, again.ok["balances"]["gems"]) == (200, GEMS + 100)
+    assert revenue(world) == [199]
+    assert purchases_of(world, player)[0]["reference"] == sale["transactionId"]
+
+
+@one_storage
+def test_a_quantity_of_three_grants_three(world, apple, player):
+    receipt = apple.receipt(player, quantity=3, appAccountToken=player.id.upper())
+    assert buy(player, "apple", receipt).ok["balances"]["gems"] == GEMS + 300
+    assert revenue(world) == [597]
+
+
+@one_storage
+def test_receipts_that_apple_did_not_sign_for_this_app_grant_nothing(apple, player):
+    ours, sale = apple.chain, apple.sell(player)
+    receipts = {
+        "a forged chain": Chain().sign(sale),
+        "a genuine chain and another key": Chain().sign(sale, shown=ours),
+        "a certificate for something else": Chain(leaf_oid=None, root=ours.root).sign(sale),
+        "unsigned, from Xcode": jwt.encode(sale | {"environment": "Xcode"}, None, "none"),
+        "self-signed, from Xcode": Chain().sign(sale | {"environment": "Xcode"}),
+        "local testing": ours.sign(sale | {"environment": "LocalTesting"}),
+        "another bundle": ours.sign(sale | {"bundleId": "com.example.other"}),
+        "a subscription": ours.sign(sale | {"type": "Auto-Renewable Subscription"}),
+        "a quantity of none": ours.sign(sale | {"quantity": 0}),
+        "no transaction": ours.sign(sale | {"transactionId": None}),
+        "not a token": "é.é.é",
+    }
+    before = counted("receipts_rejected", store="apple", reason="invalid_receipt")
+    refusals = {kind: buy(player, "apple", receipt).refusal for kind, receipt in receipts.items()}
+    assert refusals == dict.fromkeys(receipts, "422 invalid_receipt")
+    assert counted("receipts_rejected", store="apple", reason="invalid_receipt") - before == 11
+    assert gems(player) == GEMS
+    assert buy(player, "apple", ours.sign(sale)).status == 201
+
+
+@one_storage
+def test_a_cheap_products_receipt_does_not_buy_a_dear_one(apple, player):
+    receipt = apple.receipt(player)
+    assert buy(player, "apple", receipt, "gems_1200").refusal == "422 wrong_product"
+    assert buy(player, "apple", receipt).ok["balances"]["gems"] == GEMS + 100
+
+
+@one_storage
+def test_a_transaction_must_name_the_player(apple, player):
+    receipt = apple.receipt(player, appAccountToken=None)
+    assert buy(player, "apple", receipt).refusal == "409 wrong_player"
+
+
+def test_fifty_copies_from_two_players_grant_once_to_the_buyer(world, apple, player):
+    players, receipt = [player, world.player()], apple.receipt(player)
+    answers = together(50, lambda n: buy(players[n % 2], "apple", receipt))
+    assert outcomes(answers) == {201: 1, 200: 24, "409 wrong_player": 25}
+    assert list(map(gems, players)) == [GEMS + 100, GEMS]
+
+
+def test_an_offer_code_names_nobody_and_goes_to_one_of_those_who_race_for_it(world, apple, player):
+    players = [player, world.player()]
+    receipt = apple.receipt(player, appAccountToken=None, offerType=3)
+    answers = together(20, lambda n: buy(players[n % 2], "apple", receipt))
+    assert outcomes(answers) == {201: 1, 200: 9, "409 wrong_player": 10}
+    assert sorted(map(gems, players)) == [GEMS, GEMS + 100]
+
+
+def test_app_review_buys_in_apples_sandbox_as_a_test(world, apple, player, sale):
+    review = sale | {"environment": "Sandbox"}  # even with the id of a real transaction
+    assert buy(player, "apple", apple.chain.sign(review)).status == 201
+    apple.notify("REFUND", review)
+    told = [(event["usd_cents"], event["test"]) for event in world.events("purchase")]
+    assert (told, gems(player)) == ([(199, False), (199, True), (-199, True)], GEMS + 100)
+
+
+@one_storage
+def test_apples_sandbox_can_be_turned_off(apple, configure, player):
+    configure(apple_environments="production")
+    receipt = apple.receipt(player, environment="Sandbox")
+    assert buy(player, "apple", receipt).refusal == "422 invalid_receipt"
+
+
+def test_a_refund_takes_the_grant_back_once_however_often_it_is_told(world, apple, player, sale):
+    refund = apple.notification("REFUND", sale)
+    assert outcomes(together(20, lambda _: apple.send(refund))) == {200: 20}
+    apple.notify("REFUND", sale)
+    assert changes(player) == [("purchase", 100), ("refund", -100)]
+    assert revenue(world) == [199, -199]
+    assert buy(player, "apple", apple.chain.sign(sale)).refusal == "409 purchase_refunded"
+
+
+def test_a_reversal_restores_the_grant_and_an_old_refund_does_not_undo_it(
+    world, apple, player, sale
+):
+    apple.send(refund := apple.notification("REFUND", sale))
+    apple.notify("REFUND_REVERSED", sale)
+    apple.send(refund)
+    assert changes(player) == [("purchase", 100), ("refund", -100), ("refund_reversed", 100)]
+    assert (revenue(world), world.events("purchase")[-1]["reversal"]) == ([199, -199, 199], True)
+    assert [each["percent"] for each in purchases_of(world, player)[0]["refunds"]] == [100, 0]
+    apple.notify("REFUND", sale)
+    assert gems(player) == GEMS
+
+
+def test_a_refund_before_its_purchase_leaves_nothing_to_grant(world, apple, player):
+    apple.notify("REFUND", sale := apple.sell(player))
+    assert buy(player, "apple", apple.chain.sign(sale)).refusal == "409 purchase_refunded"
+    assert (changes(player), revenue(world)) == ([], [])
+
+
+def test_a_refund_that_races_its_receipt_is_never_missed(world, apple, player):
+    sales = [apple.sell(player) for _ in range(20)]
+    refunds = [apple.notification("REFUND", sale) for sale in sales]
+    receipts = [apple.chain.sign(sale) for sale in sales]
+    together(
+        40,
+        lambda n: apple.send(refunds[n // 2]) if n % 2 else buy(player, "apple", receipts[n // 2]),
+    )
+    assert (gems(player), sum(revenue(world))) == (GEMS, 0)
+
+
+def test_a_receipt_that_says_it_is_revoked_grants_nothing(apple, player):
+    sale = apple.sell(player)
+    for claims in (sale | {"revocationDate": to_ms(START)}, sale):
+        assert buy(player, "apple", apple.chain.sign(claims)).refusal == "409 purchase_refunded"
+    assert gems(player) == GEMS
+
+
+def test_a_prorated_refund_takes_its_share(world, apple, player, sale):
+    apple.notify("REFUND", sale, revocationPercentage=33_333)
+    assert (gems(player), revenue(world)) == (GEMS + 67, [199, -66])
+    assert purchases_of(world, player)[0]["status"] == "granted"
+
+
+@one_storage
+def test_only_a_genuine_refund_notification_changes_anything(apple, player, sale):
+    forged = apple.notification("REFUND", sale, chain=Chain())
+    other_app = apple.notification("REFUND", sale | {"bundleId": "com.example.other"})
+    for notification in (forged, other_app, {"signedPayload": "no"}):
+        assert apple.send(notification).refusal == "422 invalid_notification"
+    for kind in ("TEST", "CONSUMPTION_REQUEST", "REFUND_DECLINED", "SOMETHING_NEW"):
+        apple.notify(kind, sale)
+    assert gems(player) == GEMS + 100
+
+
+@one_storage
+def test_a_refund_is_dated_by_the_buyers_sandbox_clock(world, apple):
+    player = world.player(clock="2030-01-01T00:00:00Z")
+    buy(player, "apple", apple.chain.sign(sale := apple.sell(player)))
+    apple.notify("REFUND", sale)
+    assert player.get("/economy/v1/ledger").ok["items"][0]["at"] == "2030-01-01T00:00:01Z"
+
+
+@one_storage
+def test_a_receipt_waits_while_the_certificate_check_is_down(
+    world, apple, configure, serve, monkeypatch, player
+):
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    apple.chain = Chain(ocsp_url=serve(apple.ocsp), root=apple.chain.root)
+    configure(apple_online_checks=True)
+    apple.ocsp_is_up = False
+    answer = buy(player, "apple", apple.chain.sign(sale := apple.sell(player)))
+    assert (answer.status, gems(player)) == (202, GEMS)
+    assert apple.send(apple.notification("REFUND", sale)).refusal == "503 unavailable"
+    apple.ocsp_is_up = True
+    later(world, seconds=5)
+    world.run_job("economy", "finish_apple_purchases")
+    assert (status_of(player, answer), gems(player)) == ("granted", GEMS + 100)

@@ -1,0 +1,74 @@
+import pytest
+
+import tilefall_starter
+from tests.economy.steps import economy_with
+from tilefall_economy.content import parse, validate
+
+
+def problems(text):
+    return validate({"economy.toml": text})
+
+
+def test_the_starter_shop_has_what_clients_count_on():
+    economy = parse((tilefall_starter.FOLDER / "economy.toml").read_text())
+    for booster in ("extra_moves", "row_clear", "column_clear", "color_bomb", "shuffle"):
+        offer = economy.offers[booster]
+        [(currency, price)] = offer.price.items()
+        assert (offer.grants, offer.limited) == ({booster: 1}, False)
+        assert price <= economy.wallet[currency]
+    assert {"refill_lives", "unlimited_30m", "unlimited_2h"} <= economy.offers.keys()
+    assert (economy.products["gems_100"].grants, economy.ads["life"].daily_cap) == (
+        {"gems": 100},
+        3,
+    )
+
+
+@pytest.mark.parametrize(
+    ("key", "value", "where", "cause"),
+    [
+        ("wallet.coins", -1, "", "greater than or equal to 0"),
+        ("wallet.coins", 1.5, "", "integer"),
+        ("wallet.lives", 5, "", "not an item"),
+        ("offers.shuffle.price.coins", 0, "", "greater than or equal to 1"),
+        ("offers.shuffle.price.coins", "100", "", "integer"),
+        ("offers.shuffle.price", {"coin": 1}, ".coin", "Did you mean coins?"),
+        ("offers.shuffle.price", {"lives": 1}, ".lives", "no such item"),
+        ("offers.shuffle.price", {"shuffle": 1}, ".shuffle", "cannot grant the item that it costs"),
+        ("offers.shuffle.price", {}, "", "free offer needs a limit"),
+        ("offers.shuffle.grants", {}, "", "at least one"),
+        ("offers.shuffle.grants", {"lives": 5000}, ".lives", "at most 1000"),
+        ("offers.shuffle.limt", 1, "", "Did you mean limit?"),
+        ("offers.shuffle.refill", True, "", "lives and nothing else"),
+        ("offers.shuffle", 5, "", "Invalid input type"),
+        ("products.gems_100.usd_cents", 1.99, "", "integer"),
+        ("products.gems_550.apple", "gems_100", "", "gems_100 already has this id"),
+        ("products.gems_550.google", "../x", "", "Must match"),
+        ("products.shuffle", {"usd_cents": 1, "grants": {"gems": 1}}, "", "An offer has this id"),
+        ("ads.life.grants", {"life": 1}, ".life", "Did you mean lives?"),
+        ("ads.banner", {"daily_cap": 1, "grants": {"gems": 1}}, "", "life, continue"),
+    ],
+)
+def test_a_mistake_is_refused_with_its_key_and_cause(key, value, where, cause):
+    [problem] = problems(economy_with({key: value}))
+    assert (problem.file, problem.key) == ("economy.toml", key + where)
+    assert cause in problem.cause
+
+
+def test_a_problem_names_its_line():
+    text = "[wallet]\ngems = 1\n\n[offers.a]\nprice = { gems = 1 }\ngrants = { gem = 1 }\n"
+    [problem] = problems(text)
+    assert str(problem) == (
+        "economy.toml, line 6, offers.a.grants.gem: [wallet] has no such item. Did you mean gems?"
+    )
+
+
+@pytest.mark.parametrize("text", ["", "[wallet]", "wallet = 3", "[wallet]\na = 1\n[[offers]]"])
+def test_a_file_of_the_wrong_shape_is_refused(text):
+    assert problems(text)
+
+
+def test_a_release_with_a_mistake_is_never_published(sqlite_world):
+    broken = {"economy.toml": economy_with({"offers.shuffle.price": {"coin": 1}})}
+    answer = sqlite_world.staff().post("/liveops/v1/releases", {"changes": broken, "base": 1})
+    assert answer.refusal == "422 invalid_content"
+    assert "offers.shuffle.price.coin" in answer.body.decode()
