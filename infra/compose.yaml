@@ -13,9 +13,7 @@ x-tilefall: &tilefall
   pull_policy: never
   init: true
   stop_grace_period: 20s
-  env_file:
-    - path: .env
-      required: false
+  env_file: .env
   environment:
     TILEFALL_DATABASE_URL: postgresql://tilefall:${POSTGRES_PASSWORD:?see infra/env.example}@postgres/tilefall_{service}
     TILEFALL_BROKER_URL: redis://redis:6379/0

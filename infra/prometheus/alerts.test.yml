@@ -160,3 +160,36 @@ tests:
             exp_annotations:
               summary: progress cannot reach Redis, and is letting every request through
               runbook: docs/runbook.md#ratelimitsoff
+
+  - name: Google stops answering, while Apple fails once
+    interval: 5m
+    input_series:
+      - {series: 'tilefall_store_failures_total{store="google"}', values: 0+5x12}
+      - {series: 'tilefall_store_failures_total{store="apple"}', values: 0 1x11}
+      - {series: 'tilefall_purchases_unconsumed_age_seconds{store="google"}', values: 21000+300x12}
+      - {series: 'tilefall_purchases_unconsumed_age_seconds{store="apple"}', values: 0x12}
+      - {series: 'tilefall_refund_poll_age_seconds{store="google"}', values: 85000+300x12}
+    alert_rule_test:
+      - {alertname: PurchasesUnconsumed, eval_time: 10m, exp_alerts: []}
+      - {alertname: RefundsNotRead, eval_time: 20m, exp_alerts: []}
+      - alertname: StoreNotAnswering
+        eval_time: 40m
+        exp_alerts:
+          - exp_labels: {store: google, severity: page}
+            exp_annotations:
+              summary: Calls to google keep failing, so paying players wait
+              runbook: docs/runbook.md#storenotanswering
+      - alertname: PurchasesUnconsumed
+        eval_time: 40m
+        exp_alerts:
+          - exp_labels: {store: google, severity: page}
+            exp_annotations:
+              summary: google has not been told of a purchase that was granted
+              runbook: docs/runbook.md#purchasesunconsumed
+      - alertname: RefundsNotRead
+        eval_time: 40m
+        exp_alerts:
+          - exp_labels: {store: google, severity: ticket}
+            exp_annotations:
+              summary: Refunds have not been read from google for a day
+              runbook: docs/runbook.md#refundsnotread

@@ -103,3 +103,30 @@ groups:
         annotations:
           summary: "{{ $labels.job }} cannot reach Redis, and is letting every request through"
           runbook: docs/runbook.md#ratelimitsoff
+
+  - name: stores
+    rules:
+      # Google refunds a purchase that is not consumed within three days.
+      - alert: PurchasesUnconsumed
+        expr: max by (store) (tilefall_purchases_unconsumed_age_seconds) > 6 * 3600
+        for: 5m
+        labels: {severity: page}
+        annotations:
+          summary: "{{ $labels.store }} has not been told of a purchase that was granted"
+          runbook: docs/runbook.md#purchasesunconsumed
+
+      - alert: StoreNotAnswering
+        expr: sum by (store) (rate(tilefall_store_failures_total[10m])) > 0
+        for: 20m
+        labels: {severity: page}
+        annotations:
+          summary: Calls to {{ $labels.store }} keep failing, so paying players wait
+          runbook: docs/runbook.md#storenotanswering
+
+      - alert: RefundsNotRead
+        expr: max by (store) (tilefall_refund_poll_age_seconds) > 24 * 3600
+        for: 5m
+        labels: {severity: ticket}
+        annotations:
+          summary: Refunds have not been read from {{ $labels.store }} for a day
+          runbook: docs/runbook.md#refundsnotread

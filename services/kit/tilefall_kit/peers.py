@@ -1,5 +1,6 @@
 """Calls to other services. Never make one inside a transaction."""
 
+import threading
 import time
 from collections.abc import Mapping
 from typing import Any
@@ -12,6 +13,7 @@ from tilefall_kit.transports import Call, Reply, Transport
 
 TIMEOUT_SECONDS = 5.0
 SUSPECT_SECONDS = 1.0
+MOST_WAITING_ON_A_HUNG_SERVICE = 4
 
 
 class Peers:
@@ -19,6 +21,7 @@ class Peers:
         self.transport = transport
         self._secret = service_secret
         self._failed_at: dict[str, float] = {}
+        self._hung: dict[str, threading.Semaphore] = {}
 
     def ask(self, service: str, path: str, body: Json, timeout: float = TIMEOUT_SECONDS) -> Any:
         """Call an internal route. Its refusal is raised here; anything else is Unavailable."""
@@ -50,7 +53,7 @@ class Peers:
         target = f"{path}?{urlencode(query, doseq=True)}" if query else path
         data = b"" if body is None else dumps(body)
         try:
-            reply = self.transport(Call(service, method, target, sent, data, timeout))
+            reply = self._carry(Call(service, method, target, sent, data, timeout))
         except OSError as error:
             raise self._failed(service, str(error) or "timed out") from None
         self._failed_at.pop(service, None)
@@ -62,6 +65,24 @@ class Peers:
 
     def forget(self) -> None:
         self._failed_at.clear()
+        self._hung.clear()
+
+    def _carry(self, call: Call) -> Reply:
+        """Calls to a service that hangs must not take the threads that plain moves need."""
+        places = self._hung.get(call.service)
+        if places and not places.acquire(blocking=False):
+            raise TimeoutError("earlier calls are still waiting")
+        started = time.monotonic()
+        try:
+            return self.transport(call)
+        finally:
+            if places:
+                places.release()
+            if time.monotonic() - started < 0.9 * call.timeout:  # timers may fire a little early
+                self._hung.pop(call.service, None)
+            elif call.timeout >= TIMEOUT_SECONDS:
+                few = threading.Semaphore(MOST_WAITING_ON_A_HUNG_SERVICE)
+                self._hung.setdefault(call.service, few)
 
     def _failed(self, service: str, cause: str) -> Unavailable:
         log.warning("peer_unavailable", peer=service, cause=cause)

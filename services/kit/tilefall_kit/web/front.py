@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
-from flask import Response, redirect
+from flask import redirect
 
 from tilefall_kit import metrics
 from tilefall_kit.problems import Problem
@@ -21,20 +21,25 @@ class Front:
         self._apps = apps
         self._internal = internal
         self._places = threading.Semaphore(max_requests)
+        # Made once: under a flood, every refusal's cost is taken from those who are served.
+        busy = problem_answer(Problem(503, "overloaded", "The server is busy. Try again shortly."))
+        self._busy = busy.status, busy.headers.to_wsgi_list(), busy.get_data()
 
     def __call__(self, environ: WSGIEnvironment, start: StartResponse) -> Iterable[bytes]:
         path: str = environ["PATH_INFO"]
         name, _, rest = path[1:].partition("/")
         if name == "internal" and self._internal:
             return _in_one_piece(self._apps.get(rest.partition("/")[0], _nowhere), environ, start)
-        if not name and "console" in self._apps:
+        if path == "/" and "console" in self._apps:
             return redirect("/console/")(environ, start)
         app = self._apps.get(name, _nowhere)
         if app is _nowhere or rest in _ALWAYS_ANSWERED:
             return app(environ, start)
         if not self._places.acquire(blocking=False):
             metrics.REQUESTS.labels(name, "overloaded", "other", 503).inc()
-            return _in_one_piece(_overloaded(), environ, start)
+            status, headers, body = self._busy
+            start(status, headers.copy())
+            return [body]
         try:
             return _in_one_piece(app, environ, start)
         finally:
@@ -64,7 +69,3 @@ def _in_one_piece(
 
 def _nowhere(environ: WSGIEnvironment, start: StartResponse) -> Iterable[bytes]:
     return problem_answer(no_route())(environ, start)
-
-
-def _overloaded() -> Response:
-    return problem_answer(Problem(503, "overloaded", "The server is busy. Try again shortly."))
