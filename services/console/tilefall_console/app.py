@@ -1,7 +1,6 @@
 """The console's Flask app."""
 
 import hmac
-import importlib
 from datetime import timedelta
 from pathlib import Path
 
@@ -11,14 +10,17 @@ from jinja2 import StrictUndefined
 from tilefall_console import access, assets, failures, forms, operations, protection, sign_in
 from tilefall_console.formats import FILTERS
 from tilefall_console.links import url_with
-from tilefall_console.sections import Section, menu
+from tilefall_console.operate.section import SECTION as OPERATE
+from tilefall_console.reports.section import SECTION as REPORTS
+from tilefall_console.sections import menu
+from tilefall_console.support.section import SECTION as SUPPORT
 from tilefall_console.surroundings import Surroundings
 from tilefall_kit.clock import Clock, real_now
 from tilefall_kit.peers import Peers
 from tilefall_kit.settings import Settings
 from tilefall_kit.web.observing import ObservedFlask
 
-SECTIONS = ("reports", "operate", "support")
+SECTIONS = (REPORTS, OPERATE, SUPPORT)
 LARGEST_FORM = 4 * 1024 * 1024
 LONGEST_SESSION = timedelta(hours=12)
 
@@ -43,13 +45,8 @@ def create_console(settings: Settings, peers: Peers, clock: Clock = real_now) ->
     forms.install(app)
     failures.install(app)
 
-    sections: list[Section] = [
-        importlib.import_module(name).SECTION
-        for name in (f"tilefall_console.{each}.section" for each in SECTIONS)
-        if (Path(__file__).parent / name.split(".")[1] / "section.py").exists()
-    ]
-    assets.install(app, sections)
-    for pages in (sign_in.pages, operations.pages, *(section.pages for section in sections)):
+    assets.install(app, SECTIONS)
+    for pages in (sign_in.pages, operations.pages, *(section.pages for section in SECTIONS)):
         app.register_blueprint(pages)
 
     app.jinja_env.undefined = StrictUndefined
@@ -57,6 +54,6 @@ def create_console(settings: Settings, peers: Peers, clock: Clock = real_now) ->
     app.jinja_env.policies["json.dumps_kwargs"] = {"sort_keys": False, "separators": (",", ":")}
     app.jinja_env.filters.update(FILTERS)
     app.jinja_env.globals.update(
-        sandbox=settings.sandbox, now=clock, url_with=url_with, menu=lambda: menu(sections)
+        sandbox=settings.sandbox, now=clock, url_with=url_with, menu=lambda: menu(SECTIONS)
     )
     return app

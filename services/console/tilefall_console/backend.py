@@ -21,6 +21,10 @@ OPTIONAL_TIMEOUT_SECONDS = 5.0
 MOST_PAGES = 50
 
 
+class Slashed(str):
+    """An id for a route that ends with it, and takes any text there."""
+
+
 def get(route: str, /, *ids: object, **query: Any) -> Any:
     return call("GET", route, *ids, query=query)
 
@@ -125,7 +129,7 @@ def _service_of(route: str) -> str:
 
 def _segment(id: object) -> str:
     # WSGI servers decode %2F before routing, so an id with a slash would name another route.
-    if (text := str(id)) in ("", ".", "..") or "/" in text:
+    if (text := str(id)) in ("", ".", "..") or ("/" in text and not isinstance(id, Slashed)):
         raise not_found("thing")
     return quote(text, safe="")
 

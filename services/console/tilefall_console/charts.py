@@ -12,9 +12,9 @@ class Series:
     name: str
     x: Sequence[str | float]
     y: Sequence[float | None]
-    kind: Literal["line", "area", "dashed", "bars", "dots", "rings"] = "line"
+    kind: Literal["line", "area", "dashed", "bars", "dots"] = "line"
     color: str | None = None  # a colour of console.css, such as "good"; or the next in turn
-    low: Sequence[float | None] | None = None  # with `high`, an interval around each y
+    low: Sequence[float | None] | None = None  # with `high`, a band around a line
     high: Sequence[float | None] | None = None
     labels: Sequence[str] | None = None  # shown on hover
     links: Sequence[str] | None = None  # followed on a click

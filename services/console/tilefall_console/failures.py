@@ -32,6 +32,8 @@ def _explain(error: Exception) -> ResponseReturnValue:
     if problem.status == 401:
         return _to_sign_in()
     g.pop("refusal", None)
+    if problem.status == 503:
+        g.pop("silent_services", None)  # the page would say the same twice
     title = _TITLES.get(problem.status, "That did not work")
     page = render_template("failure.html", title=title, problem=problem, id=request_id.get())
     return page, problem.status, {"Retry-After": "5"} if problem.status in (429, 503) else {}

@@ -23,7 +23,11 @@ def signed(value: float | None, places: int = 0) -> str:
 
 
 def percent(share: float | None, places: int = 0) -> str:
-    return DASH if share is None else f"{number(share * 100, places)}%"
+    if share is None:
+        return DASH
+    # 100% would say that it never failed.
+    places += share < 1 and round(share * 100, places) == 100
+    return f"{number(share * 100, places)}%"
 
 
 def dollars(cents: float | None, places: int = 2) -> str:

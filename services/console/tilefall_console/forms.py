@@ -13,7 +13,7 @@ from flask.typing import ResponseReturnValue
 from tilefall_kit.problems import Problem, invalid_field
 
 LONGEST_NOTICE = 300  # notices wait in the cookie, which browsers cap at 4 KB
-_WHOLE = re.compile(r"[-+]?([0-9]{1,15}|[0-9]{1,3}([, _][0-9]{3}){1,4})(\.0*)?")
+_WHOLE = re.compile(r"[-+]?([0-9]{1,15}|[0-9]{1,3}([, _][0-9]{3}){1,4})(\.00?)?")
 
 
 def install(app: Flask) -> None:

@@ -23,6 +23,17 @@ class Advice:
     why_not: str = ""
     experiment: Json | None = None  # one that is running on this level
 
+    @property
+    def added_moves(self) -> int:
+        return self.proposal.moves - self.level["moves"] if self.proposal else 0
+
+    def already_won(self, per_cent: int) -> bool:
+        """Whether players win it about that often as it is, so that easing it would fix nothing."""
+        seen = self.observed
+        if seen is None or seen.attempts < calibration.LEAST_ATTEMPTS:
+            return False
+        return seen.win_rate > per_cent / 100 - calibration.CLOSE_ENOUGH or self.added_moves < 0
+
 
 class Adviser:
     def __init__(self, filters: Filters, live: dict[int, Json], asked: Iterable[int]) -> None:

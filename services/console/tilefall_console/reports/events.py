@@ -21,7 +21,7 @@ FUNNELS = {
     ],
     "Tutorial": [
         "level_started[level=1]",
-        *(f"tutorial_step[level=1,step={step}]" for step in (1, 2)),
+        *(f"tutorial_step[level=1,step={step}]" for step in (1, 2, 3)),
         "level_ended[level=1,outcome=won]",
     ],
     "Out of lives": ["player_created", "lives_emptied", "ad_rewarded", "purchase"],

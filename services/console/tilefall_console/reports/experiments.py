@@ -90,7 +90,8 @@ def experiment() -> ResponseReturnValue:
 
 
 def _result(filters: Filters, key: str, metric: str, level: int | None) -> Json | None:
-    found: Json | None = filters.optional_report("experiments/{}", key, metric=metric, level=level)
+    name = backend.Slashed(key)
+    found: Json | None = filters.optional_report("experiments/{}", name, metric=metric, level=level)
     return found
 
 

@@ -1,5 +1,6 @@
 """Suggested fixes: a move limit for each level that needs attention, and a way to try it."""
 
+from collections import Counter
 from collections.abc import Iterator
 from itertools import count
 
@@ -17,23 +18,27 @@ from tilefall_console.reports.playtests import live_levels
 from tilefall_kit.jsons import Json
 from tilefall_kit.problems import Problem, invalid_field
 
-MOST_SUGGESTIONS = 10
+MOST_STUCK_LEVELS = 5
+FEWEST_STUCK = 2
 
 
 @pages.get("/fixes")
 def fixes() -> ResponseReturnValue:
     filters = read_filters()
     report, live = filters.report("levels"), live_levels()
-    needy = [each for each in report["needs_attention"] if each["level"] in live][:MOST_SUGGESTIONS]
-    adviser = Adviser(filters, live, [each["level"] for each in needy])
-    suggestions = [(each, adviser.on(each["level"])) for each in needy]
+    reasons = {level: why for level, why in _candidates(report).items() if level in live}
+    adviser = Adviser(filters, live, reasons)
+    advised, target = [adviser.on(level) for level in reasons], adviser.target
+    suggestions = [each for each in advised if not each.already_won(target)]
     return answer(
         "fixes",
         filters,
-        {"fit": _fit_rows(adviser.fit), "proposals": (_row(each) for _, each in suggestions)},
+        {"fit": _fit_rows(adviser.fit), "proposals": map(_row, suggestions)},
         report=report,
         adviser=adviser,
+        reasons=reasons,
         suggestions=suggestions,
+        easy=sorted(each.level["level"] for each in advised if each.already_won(target)),
         chart=adviser.fit and _chart(adviser.fit),
     )
 
@@ -54,6 +59,21 @@ def try_fix() -> ResponseReturnValue:
         backend.post("/liveops/v1/experiments", body=_experiment(key, live[number], moves))
     message = f"Started. Half of the players who reach level {number} get {moves} moves."
     return forms.done(message, url_for(".experiment", experiment=key))
+
+
+def _candidates(report: Json) -> dict[int, str]:
+    """The levels that need attention, then others that players left without ever winning."""
+    reasons = {each["level"]: each["reason"] for each in report["needs_attention"]}
+    stuck = Counter(
+        {
+            each["level"]: each["stalled"] - each["stalled_after_winning"]
+            for each in report["levels"]
+        }
+    )
+    for level, players in stuck.most_common(len(reasons) + MOST_STUCK_LEVELS):
+        if players >= FEWEST_STUCK:
+            reasons.setdefault(level, f"{players:,} players stopped here without winning it.")
+    return reasons
 
 
 def _key_for(stem: str) -> tuple[str, bool]:

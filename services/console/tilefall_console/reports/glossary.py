@@ -41,7 +41,6 @@ GLOSSARY = {
     "sequential_p": "Stays valid however often you look, and is corrected (Holm) when there are "
     "several treatments. The verdict needs it below 0.05.",
     "fixed_p": "Valid only if you chose the sample size beforehand, and look once.",
-    "funnel_players": "Players who did this step, after all the steps before it.",
     "held_out": "The mean distance between a level's real win rate and the one predicted by a "
     "fit that never saw that level.",
     "bots_error": "The same distance if the bots' win rate is taken as it is.",

@@ -101,8 +101,9 @@ def _level_charts(report: Json, changes: Sequence[Json]) -> dict[str, Chart]:
     attempts = [f"{day['wins']:,} of {day['attempts']:,}" for day in daily]
     by_day = Series("Win rate", days, column(daily, "win_rate"), labels=attempts)
     wins = Series("Wins", column(spare, "moves_left"), column(spare, "wins"), "bars", "series-5")
-    shares = [f"{each['up_to']:.0%}" for each in unmet]
-    counts = column(unmet, "losses")
+    by_tenth = {round(each["up_to"] * 10): each["losses"] for each in unmet}
+    shares = [f"{tenth}0%" for tenth in range(1, 11)]
+    counts = [by_tenth.get(tenth, 0) for tenth in range(1, 11)]
     losses = [
         Series("Near misses", shares[:1], counts[:1], "bars", "series-3"),
         Series("Other losses", shares[1:], counts[1:], "bars", "series-8"),

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
+from statistics import fmean
 
 from flask.typing import ResponseReturnValue
 
@@ -12,6 +13,8 @@ from tilefall_console.reports.filters import read_filters
 from tilefall_console.reports.pages import answer, column, pages
 from tilefall_console.reports.releases import recent_releases, release_marks
 from tilefall_kit.jsons import Json
+
+SMALL_COHORT = 100
 
 _share = partial(percent, places=1)
 
@@ -52,6 +55,7 @@ def overview() -> ResponseReturnValue:
         {"totals": periods, "daily": report["daily"], "today": report["today"]},
         report=report,
         headlines=headlines(report["current"], report["previous"]),
+        pooled_days=_pooled_days(report["daily"]),
         charts=_charts(report["daily"], report["today"]),
         attention=levels["needs_attention"][:3] if levels else [],
     )
@@ -86,7 +90,8 @@ def _charts(daily: list[Json], today: list[Json]) -> dict[str, Chart]:
         Series("WAU", days, column(daily, "wau"), "dashed", "series-8"),
         Series("New players", days, column(daily, "new_players"), "bars", "series-2"),
     ]
-    returned = [Series(f"Day {n}", days, column(daily, f"retention_d{n}")) for n in (1, 7, 30)]
+    returned = [Series(f"Day {n}", days, _pooled(daily, f"retention_d{n}")) for n in (1, 7, 30)]
+    returned = [each for each in returned if any(y is not None for y in each.y)] or returned[:1]
     revenue = Series("Revenue", days, column(daily, "revenue_usd_cents", 0.01), "bars", "series-5")
     hours = [f"{hour:02}:00" for hour in range(24)]
     still_to_come = [None] * (24 - len(today))
@@ -100,3 +105,20 @@ def _charts(daily: list[Json], today: list[Json]) -> dict[str, Chart]:
         "revenue": Chart([revenue], y_axis="dollars", marks=marks),
         "today": Chart(by_hour, x_axis="names"),
     }
+
+
+def _pooled_days(daily: list[Json]) -> int:
+    """A few players a day would make a chart of noise, so each point then takes in a week."""
+    return 7 if fmean(column(daily, "new_players") or [0]) < SMALL_COHORT else 1
+
+
+def _pooled(daily: list[Json], share: str) -> list[float | None]:
+    days, pooled = _pooled_days(daily), []
+    last_known = max((n for n, day in enumerate(daily, 1) if day[share] is not None), default=0)
+    for end in range(1, len(daily) + 1):
+        known = [each for each in daily[max(0, end - days) : end] if each[share] is not None]
+        is_over = end <= last_known
+        pooled.append(
+            fmean(column(known, share), column(known, "new_players")) if known and is_over else None
+        )
+    return pooled

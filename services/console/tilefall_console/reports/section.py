@@ -15,6 +15,7 @@ from tilefall_console.reports.pages import pages
 from tilefall_console.sections import Link, Section
 
 _GROUP = "Understand"
+_RESULTS = "/console/results"
 
 SECTION = Section(
     pages,
@@ -25,7 +26,7 @@ SECTION = Section(
         Link(_GROUP, "Suggested fixes", "reports.fixes", "wand", keeps=NAMES),
         Link(_GROUP, "Replays", "reports.replays", "play"),
         Link(_GROUP, "Economy", "reports.economy", "coins", keeps=NAMES),
-        Link(_GROUP, "Results", "reports.experiments", "flask", also=("/console/results",)),
+        Link(_GROUP, "Experiment results", "reports.experiments", "scales", also=(_RESULTS,)),
         Link(_GROUP, "Events", "reports.events", "pulse", also=("/console/funnel",), keeps=NAMES),
     ],
 )

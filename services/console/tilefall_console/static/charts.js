@@ -1,8 +1,8 @@
 // Draws a Chart of charts.py with Plotly, which is fetched only by pages that have one.
 
 const DAY = 86_400_000;
-const TICKS = { count: ",~r", percent: ".0~%", dollars: "$,.2~f" };
-const HOVER = { count: ",.2~f", percent: ".1%", dollars: "$,.2f" };
+const TICKS = { count: ",~r", percent: ".0~%", dollars: "$,~r" };
+const HOVER = { count: ",.2~f", percent: ".1%", dollars: "$,.2f", cents: "$.3f" };
 
 let loading;
 
@@ -30,15 +30,21 @@ function faded(hex, alpha) {
   return `rgba(${red},${green},${blue},${alpha})`;
 }
 
-function tracesOf(series, index) {
+/** `unfinished` is a day whose figure will still grow, and is drawn fainter. */
+function tracesOf(series, index, unfinished) {
   const ink = color(series.color ?? `series-${(index % 8) + 1}`);
   const trace = { name: asText(series.name), x: series.x.map(asText), y: series.y, customdata: series.links };
   if (series.labels) trace.hovertext = series.labels.map(asText);
-  if (series.kind === "bars") return [{ ...trace, type: "bar", marker: { color: ink } }];
-  if (series.kind === "dots" || series.kind === "rings") {
-    const marker = { color: ink, size: 8, symbol: series.kind === "rings" ? "circle-open" : "circle" };
-    const dots = { ...trace, mode: "markers", marker, cliponaxis: false };
-    return [series.low ? { ...dots, error_y: whiskers(series, ink) } : dots];
+  if (series.kind === "bars") {
+    const opacity = series.x.map((x) => (x === unfinished ? 0.45 : 1));
+    return [{ ...trace, type: "bar", marker: { color: ink, opacity } }];
+  }
+  if (series.kind === "dots") return [{ ...trace, mode: "markers", marker: { color: ink, size: 8 }, cliponaxis: false }];
+  if (series.kind === "area" && series.x.length > 2 && series.x.at(-1) === unfinished) {
+    const over = { ...series, x: series.x.slice(0, -1), y: series.y.slice(0, -1) };
+    const marker = { color: ink, size: 7, symbol: "circle-open" };
+    const soFar = { name: `${trace.name} so far`, x: [unfinished], y: series.y.slice(-1), mode: "markers", marker, showlegend: false };
+    return [...tracesOf(over, index), soFar];
   }
   // A value with no neighbour would draw no line at all.
   const alone = (_, at) => series.y[at - 1] == null && series.y[at + 1] == null;
@@ -50,11 +56,6 @@ function tracesOf(series, index) {
     ...(series.kind === "area" && { fill: "tozeroy", fillcolor: faded(ink, 0.1) }),
   };
   return series.low ? [band(series, ink), line] : [line];
-}
-
-function whiskers({ y, low, high }, ink) {
-  const [array, arrayminus] = [y.map((v, at) => high[at] - v), y.map((v, at) => v - low[at])];
-  return { array, arrayminus, color: faded(ink, 0.45), thickness: 1.5, width: 0 };
 }
 
 function band({ x, low, high }, ink) {
@@ -76,7 +77,7 @@ function xAxis(chart, width) {
       return { type: "date", tickformat: "%-d %b", hoverformat: "%a %-d %b %Y", tick0: xs[0], dtick: DAY * Math.ceil(days / room) };
     }
     case "names":
-      return { type: "category", nticks: room * 2 };
+      return { type: "category", dtick: Math.ceil(new Set(xs).size / (room * 2.2)) };
     case "percent":
       return { type: "linear", tickformat: TICKS.percent, hoverformat: HOVER.percent };
     default:
@@ -88,7 +89,8 @@ function yAxis(chart) {
   const highest = chart.series.flatMap((series) => series.y).reduce((a, b) => Math.max(a, Math.abs(b)), 0);
   const axis = { tickformat: TICKS[chart.y_axis], hoverformat: HOVER[chart.y_axis], nticks: 6 };
   if (chart.y_axis === "percent" && highest > 0.8) return { ...axis, range: [0, 1.04] };
-  if (chart.y_axis === "count" && highest < 5 && !chart.stacked) axis.dtick = 1;
+  if (chart.y_axis === "dollars" && highest < 1) axis.hoverformat = HOVER.cents;
+  if (chart.y_axis === "count" && highest < 5) axis.dtick = 1;
   return highest ? { ...axis, rangemode: "tozero" } : { ...axis, range: [0, 1] };
 }
 
@@ -119,8 +121,10 @@ function layoutOf(chart, holder) {
 
 export async function drawChart(holder, chart) {
   const Plotly = await loadPlotly(holder.dataset.plotlyStyles.split(" "));
-  const draw = () =>
-    Plotly.react(holder, chart.series.flatMap(tracesOf), layoutOf(chart, holder), { displayModeBar: false, responsive: true, showTips: false });
+  const draw = () => {
+    const traces = chart.series.flatMap((series, index) => tracesOf(series, index, holder.dataset.today));
+    return Plotly.react(holder, traces, layoutOf(chart, holder), { displayModeBar: false, responsive: true, showTips: false });
+  };
   await draw();
   matchMedia("(prefers-color-scheme: dark)").addEventListener("change", draw);
   holder.on("plotly_click", ({ points }) => {

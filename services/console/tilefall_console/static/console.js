@@ -75,6 +75,10 @@ for (const type of ["mouseout", "focusout"]) on(type, "[data-hint]", () => toolt
 addEventListener("scroll", () => tooltip.remove(), true);
 addEventListener("keydown", (event) => event.key === "Escape" && tooltip.remove());
 
+for (const tab of all(".tabs [aria-current]")) {
+  const tabs = tab.parentElement;
+  tabs.scrollLeft = tab.offsetLeft - tabs.offsetLeft - (tabs.clientWidth - tab.clientWidth) / 2;
+}
 if (all("[data-board], [data-piece]").length) {
   const { BoardView, pieceIcon } = await import("./board.js");
   for (const holder of all("[data-board]")) new BoardView(holder, JSON.parse(holder.dataset.board));

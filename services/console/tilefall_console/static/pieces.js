@@ -55,7 +55,7 @@ const acorn = () => [
   path("M0-26 4-39", "none", "#b9814f", 7),
   path("M-32-4C-32-34 32-34 32-4Z", "#96562f", "#5f3317"),
 ];
-const random = () => [disc(0, 0, 22, "#ffffff1f", { stroke: "#ffffff52", "stroke-width": 3, "stroke-dasharray": "7 6.8" })];
+const random = () => [disc(0, 0, 24, "#ffffff2e", { stroke: "#ffffff66", "stroke-width": 3, "stroke-dasharray": "7.5 7.58" })];
 
 /** The shapes of a piece such as "R-", "X2" or "@". None for an empty cell or a hole. */
 export function pieceArt(piece) {

@@ -58,9 +58,13 @@ async function awaitPlaytests(notice) {
 document.querySelectorAll("[data-feed]").forEach(follow);
 document.querySelectorAll("[data-playtests]").forEach(awaitPlaytests);
 
-// An empty field has no place in a link that someone will share.
+// A link that someone will share needs no empty field, and "30 days" should keep moving with today.
 for (const form of document.querySelectorAll("main form:not([method])")) {
   form.addEventListener("formdata", ({ formData }) => {
+    const dates = [...form.querySelectorAll("[type=date]")];
+    if (dates.every((date) => date.matches(".implied") && date.value === date.defaultValue)) {
+      for (const date of dates) formData.delete(date.name);
+    }
     for (const name of new Set(formData.keys())) {
       const values = formData.getAll(name).filter(Boolean);
       formData.delete(name);
