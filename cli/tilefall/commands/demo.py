@@ -16,7 +16,7 @@ def demo(
     port: Annotated[
         int, typer.Option(min=1, max=65535, metavar="N", help="Any free port, if this is taken.")
     ] = 8000,
-    players: Annotated[int, typer.Option(min=0, max=10_000, help="Simulated players.")] = 400,
+    players: Annotated[int, typer.Option(min=0, max=10_000, help="Simulated players.")] = 300,
     days: Annotated[int, typer.Option(min=1, max=365, help="The days that they play over.")] = 45,
     window: Annotated[
         bool, typer.Option(help="Open the game. Without it, a bot plays in the terminal.")

@@ -25,7 +25,8 @@ def run_demo(data: Path, port: int, players: int, days: int, *, window: bool) ->
         _say(f"Tilefall is running at {sandbox.url}, as a sandbox, with its data in {data}.")
         _say(f"Console: {sandbox.console_link}")
         try:
-            with _simulating(sandbox, _players_to_add(sandbox, data, players, days), days):
+            missing = players_to_add(Stage(sandbox.url, sandbox.staff_token), players, days)
+            with _simulating(sandbox, missing, days):
                 _play(sandbox.url, window)
                 _say("The server and the console stay up. Ctrl-C stops them.")
                 sandbox.process.wait()
@@ -34,12 +35,11 @@ def run_demo(data: Path, port: int, players: int, days: int, *, window: bool) ->
         raise Failure(f"The server has stopped. See {sandbox.log}.")
 
 
-def _players_to_add(sandbox: Sandbox, data: Path, players: int, days: int) -> int:
+def players_to_add(stage: Stage, players: int, days: int) -> int:
     """Those still missing: all at the first start, and some after an early Ctrl-C."""
-    stage = Stage(sandbox.url, sandbox.staff_token)
     if not stage.is_set():
         if not stage.is_untouched():
-            _say(f"{data} holds another game, so the demo adds nothing to it. Try --data DIR.")
+            _say("That folder holds another game, so the demo adds nothing. Try --data DIR.")
             return 0
         stage.set(days)
     return max(0, players - stage.simulated_players())
@@ -62,6 +62,7 @@ def _simulating(sandbox: Sandbox, players: int, days: int) -> Iterator[None]:
     def relay() -> None:
         for line in child.stdout or ():
             print(line.decode().rstrip(), file=sys.stderr)
+        child.wait()
 
     threading.Thread(target=relay, name="simulation", daemon=True).start()
     try:
@@ -71,17 +72,21 @@ def _simulating(sandbox: Sandbox, players: int, days: int) -> Iterator[None]:
 
 
 def _play(url: str, window: bool) -> None:
-    obstacle = tilefall_game.obstacle() if window else None
-    if window and not obstacle:
-        try:
-            return tilefall_game.play(url, profile="demo")
-        except OSError as error:
-            obstacle = f"The game cannot keep its player: {error}"
-    if obstacle:
+    if not (window and _played_in_window(url)):
+        _say("\nA bot plays a level here instead of the game:\n")
+        watch_bot(url)
+
+
+def _played_in_window(url: str) -> bool:
+    if obstacle := tilefall_game.obstacle():
         _say(obstacle)
-    _say("A bot plays a level instead:\n")
-    watch_bot(url)
-    return None
+        return False
+    try:
+        tilefall_game.play(url, profile="demo")
+    except OSError as error:
+        _say(f"The game cannot keep its player: {error}")
+        return False
+    return True
 
 
 def _say(line: str) -> None:

@@ -1,0 +1,122 @@
+import random
+from collections import Counter
+from dataclasses import replace
+from datetime import timedelta
+
+import pytest
+
+import tilefall_starter
+from tests.client.transports import into
+from tests.harness.served import serving, tilefall
+from tests.harness.world import START
+from tests.progress.scenes import PLAYERS
+from tilefall.auditing import audit
+from tilefall.sandbox import free_port
+from tilefall_client import Refused
+from tilefall_players.population import simulate
+from tilefall_players.population.persona import Period, Persona
+
+# Five moves never reach this score, but they come near enough for a continue to tempt.
+NEAR_MISS = "moves = 5\ncolors = 6\n[objectives]\nred = 1\nblue = 1\ngreen = 1\nscore = 9000000\n"
+
+
+def run(world, players, days=10, seed="1", **options):
+    options = {"threads": 1, "now": world.clock.now, **options}
+    return simulate(into(world), players, days, seed=seed, **options)
+
+
+def players_in(world):
+    return world.staff().get(PLAYERS, limit=200).ok["items"]
+
+
+def test_the_reports_hold_exactly_what_the_players_did(sqlite_world):
+    world = sqlite_world
+    tutorial = (tilefall_starter.FOLDER / "levels/001.toml").read_text()
+    world.publish({"levels/001.toml": tutorial})
+
+    counts = run(world, 8, threads=3)
+
+    times = [row.at for name in ("progress", "engine") for row in world.outbox(name)]
+    assert START - timedelta(days=10) < min(times) < max(times) <= START + timedelta(seconds=30)
+    world.drain()
+    reports, staff = "/analytics/v1/reports", world.staff()
+    levels = staff.get(f"{reports}/levels").ok["levels"]
+    assert sum(cohort["size"] for cohort in staff.get(f"{reports}/retention").ok["cohorts"]) == 8
+    assert sum(level["attempts"] for level in levels) == counts.attempts > 8
+    assert sum(level["wins"] for level in levels) == counts.wins
+    for name in ("daily_claimed", "tutorial_completed", "screen_viewed"):
+        assert staff.get(f"{reports}/feed", name=name).ok["items"], name
+    assert [player["simulated"] for player in players_in(world)] == [True] * 8
+    assert list(audit(world.host).findings) == []
+
+
+def test_at_a_level_that_cannot_be_won_players_spend_and_then_leave(sqlite_world, monkeypatch):
+    world, draw = sqlite_world, Persona.draw
+    devoted = {"boredom": 0, "habit": 1, "appetite": 8, "patience": 14, "budget": 2000}
+    monkeypatch.setattr(Persona, "draw", lambda rng: replace(draw(rng), likes_ads=0.6, **devoted))
+    economy = world.rt("economy").plans.current().files["economy.toml"]
+    poor = economy.replace("gems = 100\n", "gems = 0\n", 1)
+    world.publish({"levels/002.toml": NEAR_MISS, "economy.toml": poor})
+
+    counts = run(world, 8, days=3000)
+
+    assert {player["highest_level"] for player in players_in(world)} == {2}
+    assert counts.visits < 8 * 10  # with no boredom, only frustration ends their 3,000 days
+    assert {"gems", "ad"} <= {ended["continue_taken"] for ended in world.events("level_ended")}
+    assert "booster" in {change["reason"] for change in world.events("item_changed")}
+    assert sum(paid["usd_cents"] for paid in world.events("purchase")) == counts.spent_cents > 0
+
+
+def test_a_failure_stops_everyone_and_is_raised(sqlite_world):
+    sqlite_world.staff().patch("/liveops/v1/controls", {"maintenance": "Back at noon"})
+    sqlite_world.host.refresh_plans()
+
+    with pytest.raises(Refused, match="Back at noon"):
+        run(sqlite_world, 1000, threads=2)
+
+    assert len(players_in(sqlite_world)) <= 2
+
+
+def test_a_seed_fixes_who_installs_and_when(sqlite_world, monkeypatch):
+    monkeypatch.setattr("tilefall_players.population.visit.Visit.play", lambda *_: None)
+
+    def population(seed):
+        run(sqlite_world.reset(), 4, days=3, seed=seed)
+        players = players_in(sqlite_world)
+        return [(each["platform"], each["country"], each["created_at"][:15]) for each in players]
+
+    assert population("a") == population("a") != population("b")
+
+
+@pytest.mark.parametrize(("days", "end"), [(45, START), (1, START.replace(hour=0, minute=1))])
+def test_people_differ_and_all_install_within_the_period(days, end):
+    rng, period = random.Random(0), Period.of_days(days, end)
+    people = [Persona.draw(rng) for _ in range(2000)]
+    installs = [each.install_time(rng, period) for each in people]
+
+    assert period.start <= min(installs) < max(installs) < end
+    assert len({moment.date() for moment in installs}) == days
+    assert len(Counter((each.bot, each.platform, bool(each.budget)) for each in people)) == 18
+
+
+def test_the_command_refuses_a_server_that_is_no_sandbox(sqlite_world):
+    settings = replace(sqlite_world.settings, sandbox=False)
+    live = type(sqlite_world)(settings)
+    try:
+        with serving(live.app) as url:
+            refused = tilefall("simulate", "--url", url, "--players", 2, "--days", 2)
+    finally:
+        live.host.close()
+
+    assert refused.returncode == 1
+    assert "is not a sandbox" in refused.stderr
+    assert players_in(sqlite_world) == []
+
+
+@pytest.mark.parametrize(
+    ("url", "cause"), [("localhost:8000", "not a server's address"), (None, "no answer from")]
+)
+def test_the_command_names_a_bad_address(url, cause):
+    failed = tilefall("simulate", "--url", url or f"http://127.0.0.1:{free_port()}")
+
+    assert (failed.returncode, cause in failed.stderr) == (1, True)
