@@ -49,7 +49,7 @@ def gym_python() -> Path:
 
 
 def gym_rate(python: Path, width: int, height: int) -> float:
-    command = [python, HERE / "gym_moves.py", *map(str, (width, height, MOVES, 4))]
+    command = list(map(str, (python, HERE / "gym_moves.py", width, height, MOVES, 4)))
     output = subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
     return float(output.split()[-1])
 
