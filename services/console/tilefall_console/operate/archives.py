@@ -4,6 +4,7 @@ import io
 import zipfile
 import zlib
 from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
 from pathlib import PurePosixPath
 
 from werkzeug.datastructures import FileStorage
@@ -11,32 +12,43 @@ from werkzeug.datastructures import FileStorage
 from tilefall_kit.content.folder import LARGEST_FILE, LARGEST_RELEASE, MOST_FILES, decode_text
 from tilefall_kit.problems import Problem
 
+# Holds the number of the release that was downloaded, so that an upload can say what it undoes.
+MARK = ".tilefall-release"
 _DAMAGED = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError)
 
 
-def zipped(files: Mapping[str, str]) -> bytes:
+@dataclass(frozen=True)
+class Unzipped:
+    files: dict[str, str]
+    downloaded_as: int | None
+
+
+def zipped(number: int, files: Mapping[str, str]) -> bytes:
     data = io.BytesIO()
     with zipfile.ZipFile(data, "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr(MARK, f"{number}\n")
         for path, text in sorted(files.items()):
             archive.writestr(path, text)
     return data.getvalue()
 
 
-def unzipped(upload: FileStorage) -> dict[str, str]:
+def unzipped(upload: FileStorage) -> Unzipped:
     """The archive's TOML files, as `content push` would find them in the folder that it holds."""
     try:
         with zipfile.ZipFile(upload.stream) as archive:
             entries = [(path, each) for each in archive.infolist() if (path := _wanted(each))]
-            _require_small([entry for _, entry in entries])
+            marks = [e for e in archive.infolist() if PurePosixPath(e.filename).name == MARK][:1]
+            _require_small([*marks, *(entry for _, entry in entries)])
+            mark = b"".join(_read(archive, entry)[:9].strip() for entry in marks)
             found = [(path, _read(archive, entry)) for path, entry in entries]
     except _DAMAGED:
         raise _refused(f"{upload.filename} is damaged, encrypted, or not a ZIP file.") from None
     if not found:
         raise _refused(f"{upload.filename} has no .toml files in it.")
     # Compressing a folder puts the folder itself in the archive.
-    while len({path.parts[0] for path, _ in found}) == 1 and _is_wrapper(found[0][0]):
+    while len({path.parts[0] for path, _ in found}) == 1 and all(_is_wrapped(p) for p, _ in found):
         found = [(PurePosixPath(*path.parts[1:]), data) for path, data in found]
-    return _decoded(found)
+    return Unzipped(_decoded(found), int(mark) if mark.isdigit() else None)
 
 
 def loose_files(uploads: Iterable[FileStorage]) -> dict[str, str]:
@@ -57,7 +69,7 @@ def _wanted(entry: zipfile.ZipInfo) -> PurePosixPath | None:
     return path if path.suffix.lower() == ".toml" and not hidden and not entry.is_dir() else None
 
 
-def _is_wrapper(path: PurePosixPath) -> bool:
+def _is_wrapped(path: PurePosixPath) -> bool:
     return len(path.parts) > 1 and path.parts[0] != "levels"
 
 

@@ -12,10 +12,15 @@ from tilefall_console.operate.pages import pages
 from tilefall_kit.content.files import ContentError, parse_toml
 from tilefall_kit.problems import invalid_field
 
+_COLORS = ("red", "orange", "yellow", "green", "blue", "purple")
 OBJECTIVES = {
-    **{color: f"{color.title()} tiles" for color in "red orange yellow green blue purple".split()},  # noqa: SIM905
-    "ice": "Ice", "chain": "Chains", "blocker": "Blockers",
-    "collect": "Collectibles", "drop": "Drop items", "score": "Score",
+    **{color: f"{color.title()} tiles" for color in _COLORS},
+    "ice": "Ice",
+    "chain": "Chains",
+    "blocker": "Blockers",
+    "collect": "Collectibles",
+    "drop": "Drop items",
+    "score": "Score",
 }
 NEW_LEVEL = 'name = "New level"\nmoves = 20\ncolors = 5\n\n[objectives]\nred = 20\n'
 DEFAULT_SIZE = (7, 9)
@@ -93,7 +98,7 @@ def edited_level(text: str) -> str:
     _put(level, "stars", None if None in stars else stars)
     if rows != was.rows:
         _put(level, "size", None)
-        _put(level, "board", tomlkit.string(f"\n{_aligned(rows)}\n", multiline=True))
+        _put(level, "board", tomlkit.value(f'"""\n{_aligned(rows)}\n"""'))
     objectives = _posted_objectives()
     for kind in {**was.objectives, **objectives}:
         _put(level.setdefault("objectives", tomlkit.table()), kind, objectives.get(kind))

@@ -34,7 +34,7 @@ def release(number: int) -> str:
 @pages.get("/releases/<int:number>/download")
 def download_release(number: int) -> Response:
     headers = {"Content-Disposition": f'attachment; filename="release-{number}.zip"'}
-    data = archives.zipped(release_of(number).files)
+    data = archives.zipped(number, release_of(number).files)
     return Response(data, mimetype="application/zip", headers=headers)
 
 
@@ -47,7 +47,8 @@ def upload_release() -> str:
             raise Problem(422, "invalid_upload", "Choose a ZIP file, or some .toml files.")
         if len(uploads) == 1 and str(uploads[0].filename).lower().endswith(".zip"):
             whole = archives.unzipped(uploads[0])
-            return review_changes({**dict.fromkeys(live.files), **whole}, live.number)
+            base = min(whole.downloaded_as or live.number, live.number)
+            return review_changes({**dict.fromkeys(live.files), **whole.files}, base)
         loose = archives.loose_files(uploads).items()
         named = {live.levels.get(level_number(path) or 0, path): text for path, text in loose}
         return review_changes(named, live.number)

@@ -1,5 +1,6 @@
 """The schedule: its calendar, and the form that makes or changes an event."""
 
+from contextlib import suppress
 from datetime import date, timedelta
 
 from flask import render_template, request, url_for
@@ -25,7 +26,7 @@ _STATES = ("Running", "To come", "Paused", "Over")
 
 @pages.get("/schedule")
 def schedule() -> str:
-    month = _month()
+    month = _asked_day("month", "-01") or surroundings().now().date().replace(day=1)
     days = days_of(month)
     span = {"from": midnight(days[0]).isoformat(), "to": midnight(days[-1] + DAY).isoformat()}
     occurrences = backend.get("/liveops/v1/calendar", **span)["occurrences"]
@@ -89,7 +90,7 @@ def form_for(overrides: list[Json]) -> str:
 
 
 def _form(event: Json | None, rows: list[Row]) -> str:
-    start = forms.moment("day") or midnight(surroundings().now().date() + DAY)
+    start = midnight(_asked_day("day", "") or surroundings().now().date() + DAY)
     return render_template(
         "operate/event_form.html",
         event=event,
@@ -128,13 +129,11 @@ def _state(event: Json) -> str:
     return "Paused" if event["paused"] else "Running" if entry.running_until(now) else "To come"
 
 
-def _month() -> date:
-    if not (typed := request.args.get("month")):
-        return surroundings().now().date().replace(day=1)
-    try:
-        month = date.fromisoformat(f"{typed}-01")
-    except ValueError:
-        month = date.min
-    if not 1971 <= month.year <= 2198:
-        raise invalid_field("/month", "must be a month such as 2026-03")
-    return month
+def _asked_day(name: str, rest: str) -> date | None:
+    """`rest` completes what the query gives, such as "-01" after a month."""
+    if not (typed := request.args.get(name)):
+        return None
+    with suppress(ValueError):
+        if 1971 <= (day := date.fromisoformat(typed + rest)).year <= 2198:
+            return day
+    raise invalid_field(f"/{name}", f"must be like {'2026-03-01'.removesuffix(rest)}")

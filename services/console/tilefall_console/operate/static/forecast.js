@@ -65,8 +65,7 @@ async function forecast(mine) {
     await poll(async () => {
       const answer = mine === edit && (await ask());
       if (mine !== edit) return true;
-      if (answer.draft.report && answer.live.status === "queued") return false;
-      if (answer.draft.status === "queued") return false;
+      if ([answer.draft.status, answer.live.status].includes("queued")) return false;
       if (answer.draft.report) showReport(answer);
       settle(answer.draft.problems.map(({ line, cause }) => (byLine && line ? `Line ${line}: ${cause}` : cause)));
       return true;

@@ -1,0 +1,155 @@
+import pytest
+
+from tests.console.operating import press
+from tests.liveops.operating import Operator, level, moves_of, price_for, shuffle_price
+
+SCRIPT = "<script>alert(1)</script>"
+
+
+@pytest.fixture
+def api(sqlite_world):
+    return Operator(sqlite_world)
+
+
+@pytest.fixture
+def manager(visit):
+    return visit("operator")
+
+
+def test_a_segment_is_made_described_edited_and_deleted(api, manager):
+    typed = {"platform": "iOS, android", "country": "se fi", "level_reached_min": 5, "payer": "no"}
+    listed = press(manager, manager.get("/console/segments/new"), "Save", typed, title="Nördics")
+    assert (
+        "Platform ios, android Country SE, FI Level reached 5 or more Has never paid" in listed.text
+    )
+    before = api.get("segments/nordics").ok
+    press(manager, manager.get("/console/segments/edit/nordics"), "Save")
+    assert api.get("segments/nordics").ok == before
+
+    press(manager, manager.get("/console/segments/new"), "Save", title="Nordics", payer="yes")
+    assert api.get("segments/nordics").ok == before
+    assert api.schedule("sale", segment="nordics_2").ok
+    assert press(manager, manager.get("/console/segments"), "Delete").status == 409
+
+
+def test_a_sale_is_scheduled_from_the_price_editor(api, manager):
+    editor = manager.get("/console/content/economy")
+    form = press(manager, editor, "Schedule", {"value:offers.shuffle.price.coins": 60})
+    times = {"starts_at": "2026-03-02T09:30", "ends_at": "2026-03-03T18:00", "repeat": "weekly"}
+    calendar = press(manager, form, "Save", times, title="Shuffle sale")
+    assert api.get("schedule/shuffle_sale").ok["overrides"] == [shuffle_price(60)]
+    assert "2 Shuffle sale from 09:30 3 Shuffle sale until 18:00 4 5" in calendar.text
+    assert calendar.text.count("from 09:30") == 5
+    api.world.host.refresh_plans()
+    assert price_for(player := api.world.player()) == 60
+
+    paused = press(manager, calendar, "Pause")
+    api.world.host.refresh_plans()
+    assert price_for(player) == 100
+    assert "Shuffle sale Running" in press(manager, paused, "Resume").text
+
+
+def test_saving_an_event_untouched_keeps_every_kind_of_override(api, manager):
+    overrides = (
+        {"file": "levels/001.toml", "text": "\n" + level(9)},
+        {"file": "economy.toml", "key": "offers.shuffle.badge", "value": "50"},
+        {"file": "economy.toml", "key": "offers.shuffle.price", "value": {"gems": 1}},
+        {"file": "economy.toml", "key": "offers.line_bundle", "value": None},
+    )
+    api.world.clock.advance(seconds=17)
+    before = api.schedule("odd", *overrides).ok
+    assert "Saved" in press(manager, manager.get("/console/schedule/edit/odd"), "Save").text
+    assert api.get("schedule/odd").ok == before
+
+
+def test_an_invalid_override_is_refused_on_its_form_with_nothing_lost(api, manager):
+    typed = {"title": "Free", "event_key": "offers.shuffle.price", "event_value": "{ coin = 1 }"}
+    refused = press(manager, manager.get("/console/schedule/new"), "Save", typed)
+    assert (refused.status, "Did you mean coins?" in refused.text) == (422, True)
+    press(manager, refused, "Save", event_value="{ coins = 1 }")
+    assert api.get("schedule/free").ok["overrides"][0]["value"] == {"coins": 1}
+
+
+def test_a_painted_level_becomes_a_whole_file_variant(api, manager):
+    editor = manager.get("/console/content/levels/2")
+    assert "Change something first" in press(manager, editor, "Try as an experiment").text
+    form = press(manager, editor, "Try as an experiment", board=". . . .\n" * 4)
+    started = press(manager, form, "Start the experiment", v1_name="Small board", v1_weight=150)
+    assert "75% small_board Level 2: the whole file" in started.text
+    assert (
+        ". . . ." in api.get("experiments/level_2_test").ok["variants"][1]["overrides"][0]["text"]
+    )
+
+    clash = press(manager, form, "Start the experiment")
+    assert "The experiment level_2_test is changing levels/002.toml" in clash.text
+    assert "Stopped" in press(manager, started, "Stop").text
+    assert "is running" in press(manager, clash, "Start the experiment").text
+
+
+def test_a_promotion_shows_what_it_would_overwrite(api, manager):
+    assert api.experiment("easy", moves_of(1, 9)).ok
+    assert api.publish({"levels/001.toml": level(7)}).ok
+    review = manager.get("/console/experiments/manage/easy/promote/changed")
+    assert "would be replaced: moves in levels/001.toml" in review.text
+    assert press(manager, review, "Promote").status == 409
+    assert "Release 3 is live" in press(manager, review, "Promote", overwrite="on").text
+
+
+def test_maintenance_and_the_minimum_version_turn_on_and_off(api, manager):
+    page = press(manager, manager.get("/console/controls"), "Start maintenance", maintenance="Soon")
+    assert press(manager, page, "Require it", min_app_version="new").status == 422
+    page = press(manager, page, "Require it", min_app_version="1.4")
+    assert api.get("controls").ok == {"maintenance": "Soon", "min_app_version": "1.4"}
+    press(manager, press(manager, page, "End maintenance"), "Allow every version")
+    assert api.get("controls").ok == {"maintenance": None, "min_app_version": None}
+
+
+def test_a_gift_sent_twice_is_given_once(api, manager):
+    form, typed = manager.get("/console/gifts/new"), {"title": "Sorry", "grants/gems": 5}
+    listed = press(manager, form, "Send the gift", typed)
+    assert "Sorry On offer 5 gems" in listed.text
+    api.world.clock.advance(seconds=3)
+    assert press(manager, form, "Send the gift", typed).status == 409
+    assert [gift["grants"] for gift in api.get("gifts").ok["items"]] == [{"gems": 5}]
+    assert "Sorry Withdrawn" in press(manager, listed, "Withdraw").text
+
+
+@pytest.mark.parametrize("role", ["viewer", "operator"])
+def test_what_staff_typed_stays_text_on_every_page(api, visit, role):
+    badge = {"file": "economy.toml", "key": "offers.shuffle.badge", "value": "<script>"}
+    whole = {"file": "levels/002.toml", "text": level(name=SCRIPT)}
+    for answer in (
+        api.publish({"levels/001.toml": level(name=SCRIPT)}, note=SCRIPT),
+        api.put("segments/s", {"title": SCRIPT, "conditions": {"platform": {"in": [SCRIPT]}}}),
+        api.schedule("e", badge, whole, title=SCRIPT, segment="s"),
+        api.experiment("x", whole, title=SCRIPT, description=SCRIPT),
+        api.post("gifts", {"key": "g", "title": SCRIPT, "grants": {"lives": 1}}),
+        api.patch("controls", {"maintenance": SCRIPT}),
+    ):
+        assert answer.ok
+    pages = ["content", "content/levels/1", "releases", "releases/2", "segments", "schedule"]
+    pages += ["schedule/edit/e", "experiments/manage", "experiments/manage/x", "gifts", "controls"]
+    if role == "operator":
+        pages += ["releases/1/rollback", "segments/edit/s", "experiments/manage/x/promote/changed"]
+    visitor = visit(role)
+    for page in pages:
+        html = visitor.get(f"/console/{page}").html
+        assert ("&lt;script&gt;" in html, "<script>" in html) == (True, False), page
+
+
+@pytest.mark.parametrize(
+    "path",
+    [
+        "schedule?month=9999-12",
+        "schedule?month=soon",
+        "schedule/new?day=9999-12-31",
+        "schedule/edit/none",
+        "releases/99999999999999999999",
+        "releases/1?against=x",
+        "releases/7/download",
+        "content/none",
+        "experiments/manage/none/promote/none",
+    ],
+)
+def test_an_address_that_names_nothing_gets_an_explanation(manager, path):
+    assert manager.get(f"/console/{path}").status in (404, 422)
