@@ -81,11 +81,14 @@ def test_the_product_in_googles_answer_counts_and_not_the_one_asked_about(google
     assert buy(player, "google", "token", "gems_1200").refusal == "422 wrong_product"
 
 
-def test_one_order_grants_once_under_two_spellings_of_its_token(google, player):
+def test_two_spellings_of_a_token_are_one_order_to_grant_and_to_refund(world, google, player):
     token = google.sell(player)
     google.purchases[f"{token}."] = google.purchases[token]
-    assert buy(player, "google", token).status == 201
-    assert buy(player, "google", f"{token}.").refusal == "409 already_granted"
+    assert buy(player, "google", f"{token}.").status == 201
+    assert buy(player, "google", token).refusal == "409 already_granted"
+    google.void(token)
+    poll(world)
+    assert changes(player) == [("purchase", 100), ("refund", -100)]
 
 
 def test_fifty_copies_from_two_players_grant_once_to_the_buyer(world, google, player):
@@ -321,3 +324,13 @@ def test_a_purchase_of_three_is_refunded_unit_by_unit(world, google, player):
         poll(world)
         assert gems(player) == GEMS + left
     assert revenue(world) == [597, -199, -199, -199]
+
+
+@one_storage
+def test_a_token_that_google_has_forgotten_is_given_up_after_two_weeks(world, google, player):
+    buy(player, "google", token := google.sell(player))
+    del google.purchases[token]
+    finish(world, days=13)
+    assert gauge(world, "purchases_unconsumed") == 1
+    finish(world, days=1)
+    assert gauge(world, "purchases_unconsumed") == 0

@@ -81,7 +81,8 @@ class GooglePlay:
     def void(self, token, quantity=None):
         self.clock.advance(seconds=1)
         record = {"purchaseToken": token, "voidedTimeMillis": str(to_ms(self.clock.now))}
-        self.voided.append(record | ({"voidedQuantity": quantity} if quantity else {}))
+        optional = {"orderId": self.purchases[token].get("orderId"), "voidedQuantity": quantity}
+        self.voided.append(record | {name: value for name, value in optional.items() if value})
 
     def consumed(self, token):
         return self.purchases[token]["consumptionState"] == 1

@@ -18,7 +18,6 @@ from tilefall_economy.times import offset_of
 from tilefall_economy.wallet.books import Wallet
 from tilefall_kit.access.tokens import Player
 from tilefall_kit.jsons import Json
-from tilefall_kit.logs import log
 from tilefall_kit.problems import Problem, Unavailable, invalid_field, not_found
 from tilefall_kit.runtime import Runtime
 from tilefall_kit.storage.transaction import Transaction
@@ -51,8 +50,8 @@ def take_apple_notification(rt: Runtime, signed_payload: str) -> None:
     except NoAnswer as silence:
         metrics.note_silence("apple", silence)
         raise Unavailable("Apple's certificate check") from None
-    if refund and granting.take_refund(rt, "apple", refund):
-        log.info("refund_taken", store="apple", id=refund.id)
+    if refund:
+        granting.take_refund(rt, "apple", refund)
 
 
 def read_purchase(rt: Runtime, player: Player, id: str) -> Json:

@@ -1,5 +1,7 @@
 """The work that a purchase has left after its request: hearing from the store, and consuming."""
 
+from datetime import timedelta
+
 from sqlalchemy import select, update
 
 from tilefall_economy.content import content_for_everyone
@@ -14,6 +16,7 @@ from tilefall_economy.wallet.books import Wallet
 from tilefall_kit.runtime import Runtime
 
 MOST_PER_RUN = 500
+DECLINED_FOR = timedelta(days=14)  # by then Google has refunded whatever was left unconsumed
 
 
 def finish_purchases(store: str, rt: Runtime) -> None:
@@ -85,7 +88,7 @@ def _consume(rt: Runtime, purchase: Purchase) -> None:
     try:
         google.consume(purchase.receipt, purchase.store_product)
     except Declined as reason:
-        if purchase.status != REFUNDED:
+        if purchase.status != REFUNDED and rt.now() - purchase.received_at < DECLINED_FOR:
             metrics.note_silence(purchase.store, reason)
             return
     with rt.write(purchase.player_id) as tx:

@@ -13,7 +13,6 @@ from tilefall_economy.purchases.stores.store import (
     MOST_UNITS,
     Payment,
     Rejection,
-    digest,
     invalid_receipt,
     wrong_player,
 )
@@ -22,6 +21,7 @@ from tilefall_economy.shop import limits
 from tilefall_economy.times import on_players_clock
 from tilefall_economy.wallet.books import Wallet
 from tilefall_kit.jsons import Json
+from tilefall_kit.logs import log
 from tilefall_kit.runtime import Runtime
 from tilefall_kit.storage.transaction import Transaction
 
@@ -66,18 +66,16 @@ def confirm(rt: Runtime, tx: Transaction, wallet: Wallet, purchase: Purchase, it
     _balance_books(tx, wallet, purchase)
 
 
-def take_refund(rt: Runtime, store: str, refund: Refund) -> bool:
-    """Record a refund or a reversal, and apply it if its purchase is known. False for a repeat."""
+def take_refund(rt: Runtime, store: str, refund: Refund) -> None:
+    """Record a refund or a reversal once, and apply it if its purchase is known."""
     economy = content_for_everyone(rt)
-    new = _refund_known_owner(rt, economy, store, refund)
-    if new is None:  # a sale gets an owner only once, so a second try finds the right one
-        new = _refund_known_owner(rt, economy, store, refund)
-    assert new is not None
-    return new
+    while not _refund_known_owner(rt, economy, store, refund):
+        pass  # at most once, since a sale gets an owner only once
+    log.info("refund_taken", store=store, id=refund.id)
 
 
-def _refund_known_owner(rt: Runtime, economy: Economy, store: str, refund: Refund) -> bool | None:
-    """None if the receipt came between looking for the owner and locking them."""
+def _refund_known_owner(rt: Runtime, economy: Economy, store: str, refund: Refund) -> bool:
+    """False if the receipt came between looking for the owner and locking them."""
     with rt.db.read() as db:
         owner_id = db.scalar(
             select(sales.c.purchase_id).where(records.is_sale(store, refund.sale_key))
@@ -86,17 +84,17 @@ def _refund_known_owner(rt: Runtime, economy: Economy, store: str, refund: Refun
     now = on_players_clock(rt, rt.now(), owner.clock_offset_ms if owner else 0)
     with rt.write(owner.player_id if owner else None, now) as tx:
         if records.lock_sale(tx, store, refund.sale_key).purchase_id != owner_id:
-            return None
+            return False
         new = records.add_refund(tx, store, refund)
         if new and owner_id and (purchase := records.by_id(tx.connection, owner_id)):
             _balance_books(tx, Wallet(tx, economy), purchase)
-    return new
+    return True
 
 
 def _claim_sale(tx: Transaction, purchase: Purchase, payment: Payment) -> None:
     owner = records.lock_sale(tx, purchase.store, purchase.sale_key).player_id
     # An order pays once even if a store were to accept two spellings of its token.
-    order_key = payment.order and digest(purchase.store, str(payment.test), payment.order)
+    order_key = payment.order_key
     if owner is None and order_key:
         owner = tx.execute(select(sales.c.player_id).where(sales.c.order_key == order_key)).scalar()
     if owner == purchase.player_id:

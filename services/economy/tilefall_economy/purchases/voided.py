@@ -1,5 +1,6 @@
 """Google Play tells nobody of a refund, so its list of voided purchases is read on a timer."""
 
+from dataclasses import replace
 from datetime import timedelta
 
 from sqlalchemy import select
@@ -8,10 +9,9 @@ from tilefall_economy.outside import NoAnswer
 from tilefall_economy.purchases import granting, metrics
 from tilefall_economy.purchases.rules import Refund
 from tilefall_economy.purchases.stores.configured import Stores
-from tilefall_economy.purchases.stores.store import Declined
-from tilefall_economy.purchases.tables import refund_polls, refunds
+from tilefall_economy.purchases.stores.store import Declined, Voided
+from tilefall_economy.purchases.tables import refund_polls, refunds, sales
 from tilefall_kit.jsons import Json
-from tilefall_kit.logs import log
 from tilefall_kit.runtime import Runtime
 
 STORE = "google"
@@ -49,14 +49,23 @@ def poll_voided(rt: Runtime) -> None:
             return
 
 
-def _apply(rt: Runtime, page: list[Refund]) -> None:
-    ids = [refund.id for refund in page]
+def _apply(rt: Runtime, page: list[Voided]) -> None:
+    ids = [each.refund.id for each in page]
     seen = select(refunds.c.id).where(refunds.c.store == STORE, refunds.c.id.in_(ids))
     with rt.db.read() as db:
         known = set(db.scalars(seen))
-    for refund in page:
-        if refund.id not in known and granting.take_refund(rt, STORE, refund):
-            log.info("refund_taken", store=STORE, id=refund.id)
+    for voided in page:
+        if voided.refund.id not in known:
+            granting.take_refund(rt, STORE, _of_its_order(rt, voided))
+
+
+def _of_its_order(rt: Runtime, voided: Voided) -> Refund:
+    """The order's sale, which a client may have sent under another spelling of its token."""
+    if voided.order_key is None:
+        return voided.refund
+    with rt.db.read() as db:
+        key = db.scalar(select(sales.c.key).where(sales.c.order_key == voided.order_key))
+    return replace(voided.refund, sale_key=key) if key else voided.refund
 
 
 def _save_place(rt: Runtime, place: Json) -> None:

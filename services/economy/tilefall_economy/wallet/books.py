@@ -58,14 +58,13 @@ class Wallet:
     def change(self, deltas: Grant, reason: str, cause: str, offer: str | None = None) -> None:
         """Two statements however many items change. A balance may go below zero here."""
         tx = self._tx
+        about = {"reason": reason} | ({"offer": offer} if offer else {})
         rows: list[Json] = []
         for item, delta in deltas.items():
             self._held[item] = self._held.get(item, 0) + delta
             if delta:
                 change = {"item": item, "delta": delta, "balance": self._held[item]}
-                tx.event(
-                    "item_changed", **change, reason=reason, **{"offer": offer} if offer else {}
-                )
+                tx.event("item_changed", **change, **about)
                 rows.append(change)
         mine = {"player_id": tx.player_id}
         if deltas:

@@ -13,6 +13,7 @@ from tilefall_economy.purchases.stores.store import (
     Declined,
     Payment,
     Rejection,
+    Voided,
     digest,
     invalid_receipt,
     wrong_product,
@@ -56,15 +57,16 @@ class PlayStore:
             if now.get("consumptionState") != CONSUMED and now.get("purchaseState") != CANCELLED:
                 raise refusal
 
-    def voided(self, since: datetime, page_token: str | None) -> tuple[list[Refund], str | None]:
+    def voided(self, since: datetime, page_token: str | None) -> tuple[list[Voided], str | None]:
         """One page of the refunds that Google has seen since then, and the next page's token."""
         query: Json = {"token": page_token} if page_token else {"startTime": to_ms(since)}
         query |= {"maxResults": PAGE, "type": 0, "includeQuantityBasedPartialRefund": "true"}
         path = f"voidedpurchases?{urlencode(query)}"
         page = self._line.wait_for(lambda: self._call("GET", path))
         try:
-            refunds = [_refund(each) for each in page.get("voidedPurchases", ())]
-            return refunds, page.get("tokenPagination", {}).get("nextPageToken")
+            records = page.get("voidedPurchases", ())
+            voided = [Voided(_refund(each), _order_key(each)) for each in records]
+            return voided, page.get("tokenPagination", {}).get("nextPageToken")
         except _MALFORMED:
             raise NoAnswer("Google Play's list of voided purchases made no sense") from None
 
@@ -136,8 +138,13 @@ def _payment(found: Json, store_product: str) -> Payment:
         redeemed=found.get("purchaseType") == PROMO,
         test=found.get("purchaseType") == TEST,
         order=found.get("orderId") or None,
+        order_key=_order_key(found),
         to_consume=found.get("consumptionState") != CONSUMED,
     )
+
+
+def _order_key(record: Json) -> str | None:
+    return digest("order", record["orderId"]) if record.get("orderId") else None
 
 
 def _refund(voided: Json) -> Refund:

@@ -24,8 +24,15 @@ class Payment:
     redeemed: bool = False  # a code redeemed outside the app, which therefore names no player
     test: bool = False
     order: str | None = None  # the store's own number for it, which support can look up
+    order_key: str | None = None  # a second name for the sale, if the first is the client's word
     to_consume: bool = False
     refund: Refund | None = None
+
+
+@dataclass(frozen=True)
+class Voided:
+    refund: Refund
+    order_key: str | None
 
 
 class Rejection(Problem):
