@@ -25,6 +25,8 @@ x-tilefall: &tilefall
     TILEFALL_PROGRESS_URL: http://progress:8000
     TILEFALL_ANALYTICS_URL: http://analytics:8000
     TILEFALL_LIVEOPS_URL: http://liveops:8000
+  volumes:
+    - ./keys:/keys:ro
   depends_on:
     migrate:
       condition: service_completed_successfully
@@ -140,7 +142,7 @@ services:
       TILEFALL_SANDBOX: ${TILEFALL_SANDBOX:-}
     volumes:
       - ./nginx:/tilefall:ro
-      - ${TLS_FOLDER:-./nginx}:/tls:ro
+      - ${TLS_FOLDER:-./keys}:/tls:ro
 
   prometheus:
     <<: *always

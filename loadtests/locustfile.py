@@ -1,5 +1,8 @@
 """Locust users. `python -m loadtests` runs them against a fresh stack, and judges the result."""
 
+# Locust's hooks have no types.
+# mypy: allow-untyped-calls, allow-untyped-decorators
+
 import json
 import random
 from collections import Counter
@@ -45,7 +48,7 @@ class Timed:
             request.method,
             request.path,
             name=request.route,
-            data=request.body,
+            data=request.body.decode() if request.body else None,
             headers=dict(request.headers),
             catch_response=True,
         )

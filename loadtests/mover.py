@@ -48,6 +48,9 @@ class Mover(asyncio.Protocol):
         self.able = True
         self._prepare(attempt)
 
+    async def connect(self, port: int) -> None:
+        await asyncio.get_running_loop().create_connection(lambda: self, "127.0.0.1", port)
+
     def send(self, due: float, answered: Callable[["Mover", int], None]) -> None:
         self.due, self._answered = due, answered
         self.transport.write(self._request)
@@ -93,9 +96,8 @@ class Crowd:
         self._in_flight = 0
 
     async def connect(self, port: int) -> None:
-        loop = asyncio.get_running_loop()
         for mover in self._movers:
-            await loop.create_connection(lambda mover=mover: mover, "127.0.0.1", port)  # type: ignore[misc]
+            await mover.connect(port)
 
     def close(self) -> None:
         for mover in self._movers:

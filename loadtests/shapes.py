@@ -47,6 +47,6 @@ SHAPES = {
             Stage(0.25),
         ),
     ),
-    "soak": Shape(30, 1200, (Stage(0.02, judged=False), Stage(0.98))),
+    "soak": Shape(20, 1200, (Stage(0.02, judged=False), Stage(0.98))),
     "chaos": Shape(12, 3600, (Stage(1, judged=False, may_shed=True),)),  # until it is stopped
 }

@@ -10,10 +10,12 @@ from concurrent.futures import ThreadPoolExecutor
 from rich.console import Console
 from rich.table import Table
 
+from infra.stack.part import Part
 from infra.stack.topology import Stack
 from loadtests import books, usage
 from loadtests.mover import Crowd, Mover, Phase
 from loadtests.swarm import staff_token
+from tilefall.failure import Failure
 from tilefall_client import Client
 
 PLAYERS = 600
@@ -49,17 +51,17 @@ def run_speed(stack: Stack, seconds: int) -> list[str]:
 def _publish_long_level(stack: Stack) -> None:
     staff = Client(stack.url)
     staff.token = staff_token(stack)
+
+    def has_it(replica: Part) -> bool:
+        direct = Client(replica.url)
+        direct.token = staff.token
+        return bool(direct.request("GET", "/engine/v1/staff/levels")["items"][0]["moves"] == 999)
+
     live = staff.request("GET", "/liveops/v1/releases/live")
     files = live["files"] | {"levels/001.toml": LONG_LEVEL}
     staff.request("POST", "/liveops/v1/releases", body={"files": files, "base": live["number"]})
-    for replica in stack.replicas["engine"]:
-        staff_of_replica = Client(replica.url)
-        staff_of_replica.token = staff.token
-        books.wait_until(
-            lambda client=staff_of_replica: (  # type: ignore[misc]
-                client.request("GET", "/engine/v1/staff/levels")["items"][0]["moves"] == 999
-            )
-        )
+    if not books.wait_until(lambda: all(map(has_it, stack.replicas["engine"]))):
+        raise Failure("engine did not take up the release with the long level")
 
 
 def _mover(url: str, number: int) -> Mover:

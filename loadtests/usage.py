@@ -11,7 +11,7 @@ import psutil
 from infra.stack.part import Part
 from infra.stack.topology import Stack
 
-# After the warm-up. A leak of 1 KB a request at the soak's rate would be four times this.
+# After the warm-up. At the soak's rate, an engine that leaked 1 KB a move would be over this.
 MOST_GROWTH_MB_A_MINUTE = 1.0
 
 

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from celery.beat import Service as Beat
+from celery.beat import Scheduler, Service
 from prometheus_client import start_http_server
 
 from tilefall import processes
@@ -42,7 +42,7 @@ def work(
         except OSError as error:
             raise Failure(f"cannot serve metrics on port {metrics[1]}: {error.strerror}") from None
     if with_beat:
-        threading.Thread(target=Beat(celery).start, name="beat", daemon=True).start()
+        threading.Thread(target=_beat(celery).start, name="beat", daemon=True).start()
     log.info("worker_started", queues=queues)
     worker = celery.WorkController(
         pool_cls="threads",
@@ -61,7 +61,12 @@ def beat(data: Path | None) -> None:
     _, celery = _set_up(data)
     _exit_on_signals()
     log.info("beat_started")
-    Beat(celery).start()
+    _beat(celery).start()
+
+
+def _beat(celery: Any) -> Any:
+    """Its schedule is in memory. Celery's default writes files to the working directory."""
+    return Service(celery, scheduler_cls=Scheduler)
 
 
 def _set_up(data: Path | None) -> tuple[Host, Any]:

@@ -5,6 +5,7 @@ import shlex
 import signal
 import sys
 import time
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated
 
@@ -37,7 +38,9 @@ def main(
     print("Starting the stack...", file=sys.stderr)
     with running_stack(Layout(logs, port, counts, settings)) as stack:
         _introduce(stack)
-        _watch(stack)
+        with suppress(KeyboardInterrupt):
+            _watch(stack)
+        print("Stopping the stack...", file=sys.stderr)
 
 
 def _replica_count(text: str) -> tuple[str, int]:

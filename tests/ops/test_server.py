@@ -10,6 +10,7 @@ from prometheus_client.parser import text_string_to_metric_families
 
 from tests.harness.served import Served
 from tests.harness.servers import wait_for
+from tilefall import processes
 from tilefall_client import Client, Refused, Retry
 from tilefall_kit.background import prune_sql_broker
 from tilefall_kit.settings import Settings
@@ -97,3 +98,17 @@ def test_metrics_add_up_across_processes_and_take_no_label_from_a_request(tmp_pa
                 total(server, "analytics", "tilefall_database_pool_size", service="analytics") == 20
             )
         assert b"page-" not in server.get("/analytics/metrics").data
+
+
+def test_beat_writes_nothing_where_it_is_started(tmp_path):
+    data, here = tmp_path / "data", tmp_path / "here"
+    here.mkdir()
+    beat = processes.start("beat", f"--data={data}", cwd=here, stderr=subprocess.DEVNULL)
+    try:
+        wait_for((data / "broker.db").exists)
+        wait_for(
+            lambda: sql(data / "broker.db", "SELECT * FROM kombu_message"), errors=sqlite3.Error
+        )
+    finally:
+        processes.stop(beat)
+    assert (beat.returncode, list(here.iterdir())) == (0, [])

@@ -14,6 +14,7 @@ from pathlib import Path
 import psutil
 import pytest
 import urllib3
+from prometheus_client import REGISTRY
 
 from infra.stack.stores import Postgres
 from infra.stack.topology import Layout, running_stack
@@ -27,7 +28,9 @@ from tests.ops.queries import QUERIES
 from tests.ops.spellings import PRIVATE, spellings
 from tests.ops.traffic import playing
 from tilefall.sandbox import free_port
+from tilefall.services import load_service
 from tilefall_client import Client, Refused, Retry
+from tilefall_kit.settings import SERVICES
 from tilefall_players.bot import Bot
 
 pytestmark = needs("postgres", "redis-server", "nginx", "prometheus")
@@ -99,13 +102,19 @@ def test_every_metric_that_the_dashboard_and_the_alerts_name_exists(stack):
         targets = ask_prometheus(stack, "targets")["activeTargets"]
         return len(targets) == 9 and all(target["health"] == "up" for target in targets)
 
+    def scraped():
+        return set(ask_prometheus(stack, "label/__name__/values"))
+
+    with stack.postgres.connect("tilefall_economy") as db:  # as if Google were set up
+        db.execute("INSERT INTO refund_polls (store) VALUES ('google')")
     wait_for(all_scraped)
-    # A labelled metric has no series until it first counts, but its name is announced.
-    known = set(ask_prometheus(stack, "label/__name__/values"))
-    for name, about in ask_prometheus(stack, "metadata").items():
-        known |= {f"{name}_bucket"} if about[0]["type"] == "histogram" else {name}
+    wait_for(lambda: "tilefall_refund_poll_age_seconds" in scraped())
+    # A counter with labels has no series until it first counts, so those are known by declaration.
+    for name in SERVICES:
+        load_service(name)
+    counters = {f"{each.name}_total" for each in REGISTRY.collect() if each.type == "counter"}
     named = {name for query in QUERIES for name in re.findall(r"tilefall_\w+", query)}
-    assert named - known == set()
+    assert named - scraped() - counters == set()
     for query in QUERIES:
         ask_prometheus(stack, "query", query=query)
 

@@ -41,7 +41,6 @@ def connect(settings: Settings) -> Any:
         worker_hijack_root_logger=False,
         worker_redirect_stdouts=False,
         worker_prefetch_multiplier=16,
-        beat_scheduler="celery.beat:Scheduler",  # in memory: there is nothing to remember
         beat_max_loop_interval=1,
     )
     if settings.broker_url.startswith("redis"):
