@@ -77,6 +77,15 @@ def test_a_failure_stops_everyone_and_is_raised(sqlite_world):
     assert len(players_in(sqlite_world)) <= 2
 
 
+def test_players_whose_app_is_too_old_update_it(sqlite_world):
+    sqlite_world.staff().patch("/liveops/v1/controls", {"min_app_version": "3.0"})
+    sqlite_world.host.refresh_plans()
+
+    run(sqlite_world, 2, days=1)
+
+    assert [player["app_version"] for player in players_in(sqlite_world)] == ["3.0", "3.0"]
+
+
 def test_a_seed_fixes_who_installs_and_when(sqlite_world, monkeypatch):
     monkeypatch.setattr("tilefall_players.population.visit.Visit.play", lambda *_: None)
 

@@ -7,7 +7,7 @@ import random
 import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor, as_completed
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime
 from typing import Any
 
 from tilefall_client import Client, Refused, Transport, new_device_secret
@@ -16,8 +16,6 @@ from tilefall_players.population.visit import Counts, Mood, Visit
 
 FIRST_VISIT_APPETITE = 1.8  # times the usual
 CHANCE_TO_RETURN_FOR_LIVES = 0.4
-# A player's clock runs on during a visit, and must not pass ours.
-MARGIN = timedelta(seconds=1)
 SHUT_OUT = ("banned", "signed_out")
 
 
@@ -47,7 +45,7 @@ def simulate(
     """The seed fixes who the players are. The boards are the server's secret, and differ."""
     if not all(Client(server).health(name).get("sandbox") for name in ("progress", "engine")):
         raise NotASandbox
-    period = Period.of_days(days, (now or datetime.now(UTC)) - MARGIN)
+    period = Period.of_days(days, now or datetime.now(UTC))
     numbers, total = iter(range(players)), Counts()
     counting, stopping = threading.Lock(), threading.Event()
 
@@ -74,21 +72,24 @@ def _live(
 ) -> Counts:
     persona, secret = Persona.draw(rng), new_device_secret()
     at = persona.install_time(rng, period)
-    mood, counts = Mood(), Counts(players=1)
+    mood, counts, forced_version = Mood(), Counts(players=1), None
     while at < period.end and not mood.gone and not stopping():
         client = _Device(
             server,
             secret,
             platform=persona.platform,
             country=persona.country,
-            app_version=persona.app_version(at, period),
+            app_version=forced_version or persona.app_version(at, period),
             clock=at,
         )
         appetite = persona.appetite * (1 if counts.visits else FIRST_VISIT_APPETITE)
         try:
             visit = Visit(client, persona, rng, mood, counts)
-            visit.play(max(1, round(appetite * rng.uniform(0.5, 1.5))), stopping)
+            visit.play(appetite * rng.uniform(0.5, 1.5), stopping)
         except Refused as refusal:
+            if (least := refusal.problem.get("min_app_version")) not in (None, forced_version):
+                forced_version = least
+                continue
             if refusal.code not in SHUT_OUT:
                 raise
             break

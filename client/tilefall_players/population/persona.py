@@ -11,7 +11,7 @@ T = TypeVar("T")
 DAY = timedelta(days=1)
 HOUR = timedelta(hours=1)
 
-BOTS = {"random": 12, "casual": 63, "skilled": 25}
+BOTS = {"random": 20, "casual": 65, "skilled": 15}
 PLATFORMS = {"android": 55, "ios": 38, "web": 7}
 COUNTRIES = {"US": 30, "BR": 14, "DE": 12, "GB": 11, "IN": 11, "JP": 9, "FR": 8, "AU": 5}
 UTC_OFFSETS = {"US": -6, "BR": -3, "DE": 1, "GB": 0, "IN": 5, "JP": 9, "FR": 1, "AU": 10}
@@ -43,7 +43,7 @@ class Persona:
     patience: float  # the losses in a row that make them as likely to leave as to stay
     boredom: float  # the chance that any visit is the last, however it went
     habit: float  # the chance of playing on any day until then
-    appetite: float  # attempts in a usual visit
+    appetite: float  # the wins that make a usual visit
     budget: int  # in US cents
     likes_ads: float  # the chance of watching one when it would help
     update_delay: timedelta
@@ -57,18 +57,19 @@ class Persona:
             platform=_pick(rng, PLATFORMS),
             country=_pick(rng, COUNTRIES),
             bot=_pick(rng, BOTS),
-            patience=rng.lognormvariate(2.2, 0.4),
+            patience=rng.lognormvariate(1.9, 0.7),
             # Many leave at once and a few hardly ever, which gives retention its long tail.
-            boredom=rng.betavariate(0.42, 1.6 if budget else 0.8),
+            boredom=rng.betavariate(0.37, 1.6 if budget else 0.7),
             habit=rng.uniform(0.45, 0.95),
-            appetite=rng.lognormvariate(1.2, 0.35),
+            appetite=rng.lognormvariate(1.05, 0.4),
             budget=budget,
             likes_ads=rng.choice((0.0, 0.4, 0.8)),
             update_delay=DAY * rng.expovariate(1 / 4),
         )
 
     def gives_up(self, rng: random.Random, losses_in_a_row: int) -> bool:
-        return rng.random() < 1 - 0.5 ** ((losses_in_a_row / self.patience) ** 1.5)
+        chance_to_stay: float = 0.5 ** ((losses_in_a_row / self.patience) ** 1.5)
+        return rng.random() > chance_to_stay
 
     def app_version(self, at: datetime, period: Period) -> str:
         out = (name for name, age in VERSIONS.items() if at >= period.end - age + self.update_delay)

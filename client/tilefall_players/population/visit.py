@@ -14,9 +14,11 @@ from tilefall_players.population.purse import Purse, accepted
 AIMED_BOOSTERS = ("color_bomb", "row_clear", "column_clear")
 BOOSTERS = ("extra_moves", *AIMED_BOOSTERS, "shuffle")  # the most useful first
 NEARLY_THERE = 0.7  # the share of the objectives from which a continue tempts
+APPETITE_FOR_A_LOSS = 0.2  # of a win's: people want one more try
 
 CHANCE_TO_CLAIM = 0.9
-CHANCE_TO_BROWSE = 0.15
+CHANCE_TO_BROWSE = 0.12
+CHANCE_TO_BROWSE_WITH_MONEY = 0.6
 CHANCE_TO_LEAVE_TUTORIAL = 0.03  # at each step
 CHANCE_OF_BOOSTER = 0.35  # after a loss
 CHANCE_TO_SPEND = 0.5  # on a continue or on lives
@@ -58,19 +60,20 @@ class Visit:
         self._tutorials: list[str] = []
         self._me = client.me()
 
-    def play(self, attempts: int, stopping: Callable[[], bool]) -> None:
+    def play(self, appetite: float, stopping: Callable[[], bool]) -> None:
         self._arrive()
         level = self._me["highest_level"]
         finished = str(self._me["last_level"]) in self._me["stars"]
-        for _ in range(attempts):
-            if self._mood.gone or stopping():
-                break
+        while appetite > 0 and not self._mood.gone and not stopping():
             level = self._rng.randint(1, self._me["last_level"]) if finished else level
             if (attempt := self._start(level)) is None:
                 break
             if self._play_out(attempt) == "won":
                 finished = finished or level == self._me["last_level"]
                 level += 1
+                appetite -= 1
+            else:
+                appetite -= APPETITE_FOR_A_LOSS
         self._depart()
 
     def _arrive(self) -> None:
@@ -80,7 +83,8 @@ class Visit:
             accepted(self._client.claim_daily)
         for gift in self._me["gifts"]:
             accepted(self._client.claim_gift, gift["key"])
-        if self._me["total_stars"] and self._chance(CHANCE_TO_BROWSE):
+        browsing = CHANCE_TO_BROWSE_WITH_MONEY if self._persona.budget else CHANCE_TO_BROWSE
+        if self._me["total_stars"] and self._chance(browsing):
             self._track("screen_viewed", screen="shop")
             self._purse.order("booster", "bundle")
 
