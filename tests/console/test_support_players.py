@@ -4,6 +4,8 @@ import re
 import pytest
 
 from tests.console.browser import LAPTOP, PHONE
+from tests.economy.stand_ins.apple import Apple
+from tests.economy.steps import buy
 
 SCRIPT = "<script>alert(1)</script>"
 TABS = ("", "/attempts", "/ledger", "/purchases", "/history", "/actions")
@@ -45,6 +47,27 @@ def test_the_tabs_show_progress_attempts_ledger_and_purchases(visit, player):
     assert viewer.get(replays[1]).status == 200
     assert "Coins +60 560 Level reward" in viewer.get(f"{player.page}/ledger").text
     assert "gems_100 $1.99 Granted" in viewer.get(f"{player.page}/purchases").text
+
+
+def test_a_refund_shows_what_was_taken_back_and_what_is_owed(
+    sqlite_world, visit, monkeypatch, tmp_path
+):
+    apple, player = Apple(sqlite_world), sqlite_world.player()
+    for name, value in apple.settings(tmp_path).items():
+        monkeypatch.setitem(sqlite_world.settings.env, f"TILEFALL_{name.upper()}", str(value))
+    sqlite_world.rt("economy").forget()
+    sale = apple.sell(player)
+    buy(player, "apple", apple.chain.sign(sale))
+    for _ in range(2):
+        player.post("/economy/v1/orders", {"offer": "booster_bundle"})
+    apple.notify("REFUND", sale)
+
+    viewer, page = visit("viewer"), f"/console/players/{player.id}"
+    purchases = viewer.get(f"{page}/purchases").text
+
+    assert "$1.99 −$1.99 Refunded 100% refunded, 2 Mar 2026" in purchases
+    assert f"Taken back: Gems × 100 Apple {sale['transactionId']}" in purchases
+    assert "Gems Owed: spending is blocked −20" in viewer.get(page).text
 
 
 def test_a_players_variants_are_shown(sqlite_world, visit, player):

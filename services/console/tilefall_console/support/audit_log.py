@@ -1,5 +1,6 @@
 """The audit log, with each entry shown as what it changed."""
 
+import re
 from dataclasses import dataclass
 from typing import Any
 
@@ -15,6 +16,8 @@ from tilefall_kit.jsons import Json
 AUDIT = "/liveops/v1/audit"
 FILTERS = ("staff", "action", "target")
 COLUMNS = ("at", "staff", "role", "action", "target", "before", "after")
+
+_TIME = re.compile(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d+)?Z")
 
 
 @dataclass(frozen=True)
@@ -40,6 +43,8 @@ def _leaves(value: Any, path: tuple[str, ...] = ()) -> dict[str, str]:
         return {key: text for leaves in inner for key, text in leaves.items()}
     if value is None or value in ("", []):
         return {}
+    if isinstance(value, str) and _TIME.fullmatch(value):
+        value = f"{value[:10]} {value[11:19]} UTC"
     return {".".join(path): value if isinstance(value, str) else plain_json(value)}
 
 

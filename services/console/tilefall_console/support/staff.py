@@ -10,7 +10,6 @@ from tilefall_console.access import requires
 from tilefall_console.forms import done, refusal_on_form
 from tilefall_console.support.pages import pages
 from tilefall_console.surroundings import surroundings
-from tilefall_kit.access.staff import ROLES
 from tilefall_kit.problems import invalid_field, not_found
 
 ACCOUNTS = "/liveops/v1/accounts"
@@ -26,7 +25,7 @@ def accounts() -> ResponseReturnValue:
             body = {"name": forms.text("name"), "role": forms.text("role"), "password": _password()}
             made = backend.post(ACCOUNTS, body=body)
             return done(f"{made['name']} can now sign in.", url_for(".accounts"))
-    return render_template("support/accounts.html", accounts=backend.every(ACCOUNTS), roles=ROLES)
+    return render_template("support/accounts.html", accounts=backend.every(ACCOUNTS))
 
 
 @pages.route("/staff/<name>", methods=["GET", "POST"])
@@ -45,7 +44,7 @@ def account(name: str) -> ResponseReturnValue:
     found = next((each for each in backend.every(ACCOUNTS) if each["name"] == name), None)
     if found is None:
         raise not_found("account")
-    return render_template("support/account.html", account=found, roles=ROLES)
+    return render_template("support/account.html", account=found)
 
 
 @pages.route("/tokens", methods=["GET", "POST"])
@@ -65,7 +64,7 @@ def tokens() -> str:
     for token in page["items"]:
         token["expired"] = bool(token["expires_at"]) and _passed(token["expires_at"])
     return render_template(
-        "support/tokens.html", page=page, issued=issued, roles=ROLES, lifetimes=LIFETIMES.items()
+        "support/tokens.html", page=page, issued=issued, lifetimes=LIFETIMES.items()
     )
 
 
