@@ -82,13 +82,12 @@ def read_profile(rt: Runtime, player_id: str) -> tuple[Profile, Standing]:
         row = db.execute(_READ, {"player_id": player_id}).first()
     if row is None or row.id is None:
         raise UnknownPlayer
-    values: list[Any] = list(row)
-    return Profile(*values[_STANDING_WIDTH:]), Standing(*values[:_STANDING_WIDTH])
+    return Profile(*row[_STANDING_WIDTH:]), Standing(*row[:_STANDING_WIDTH])
 
 
 def load_profile(tx: Transaction) -> Profile:
     """The profile of the player whom this transaction has locked."""
-    row = tx.execute(_LOAD, {"player_id": tx.player_id}).first()
+    row: Any = tx.execute(_LOAD, {"player_id": tx.player_id}).first()
     if row is None:
         raise UnknownPlayer
     return Profile(*row)

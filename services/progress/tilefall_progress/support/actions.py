@@ -56,7 +56,7 @@ def find_players(rt: Runtime, query: Json) -> Json:
 def _starting_with(start: str) -> ColumnElement[bool]:
     """As ranges, which both databases answer from an index, as they would not a LIKE."""
     name = players.c.folded_name
-    ranges = [(name >= start) & (name <= start + "\U0010ffff")]
+    ranges: list[ColumnElement[bool]] = [(name >= start) & (name <= start + "\U0010ffff")]
     if _START_OF_ID.fullmatch(start):
         lowest, highest = (start + end[len(start) :] for end in _ID_RANGE)
         ranges.append(players.c.id.between(lowest, highest))
