@@ -25,7 +25,8 @@ class Player:
         self.offers: list[Offer] = []
         self.ads: dict[str, Placement] = {}
         self.signed_in = False
-        self._learned: set[str] = set()
+        self._learned: set[tuple[str, str]] = set()
+        self._queued: set[object] = set()
         self._synced_at = datetime.now(UTC)
         self._since_sync = 0.0
         self._since_refresh = 0.0
@@ -58,19 +59,19 @@ class Player:
         return self.sandbox and placement in self.ads and self.ads[placement]["left_today"] > 0
 
     def knows(self, lesson: str) -> bool:
-        return lesson in self._learned
+        """It counts from the moment it is learned, though the server may not have heard yet."""
+        return (
+            lesson in self.me["tutorials_done"] or (self.me["player_id"], lesson) in self._learned
+        )
 
     def learn(self, lesson: str) -> None:
-        self._learned.add(lesson)
+        self._learned.add((self.me["player_id"], lesson))
         self._link.send(
             "progress", lambda c: c.update_me(tutorials_done=[lesson]), self.set_me, ignore
         )
 
     def set_me(self, me: Me) -> None:
-        if self.signed_in and me["player_id"] != self.me["player_id"]:
-            self._learned.clear()
         self.me, self.signed_in = me, True
-        self._learned.update(me["tutorials_done"])
         self._synced_at, self._since_sync = datetime.fromisoformat(me["now"]), 0.0
 
     def set_wallet(self, balances: Grant) -> None:
@@ -102,5 +103,13 @@ class Player:
             self.refresh()
 
     def _fetch(self, lane: Lane, call: Callable[[Client], T], store: Callable[[T], object]) -> None:
-        """A refresh that fails leaves what was known, and a later one makes up for it."""
-        self._link.send(lane, call, store, ignore, patient=False)
+        """A refresh that fails leaves what was known. One that is still queued serves for two."""
+        if call in self._queued:
+            return
+        self._queued.add(call)
+
+        def run(client: Client) -> T:
+            self._queued.discard(call)
+            return call(client)
+
+        self._link.send(lane, run, store, ignore, patient=False)

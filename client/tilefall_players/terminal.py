@@ -5,13 +5,14 @@ import threading
 import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
+from importlib.metadata import version
 
 from rich.console import Console, Group
 from rich.live import Live
 from rich.progress import Progress
 from rich.text import Text
 
-from tilefall_client import Attempt, Board, Cell, Client, HttpTransport, Turn
+from tilefall_client import Attempt, Board, Cell, Client, HttpTransport, Transport, Turn
 from tilefall_players.bot import Bot, Tally
 
 MOST_AT_ONCE = 32
@@ -30,7 +31,7 @@ OTHERS = {"#": " ", "_": "·", "@": "◎", "X": "▒"}
 def watch_bot(url: str, attempts: int = 1, *, seed: str | None = None) -> Tally:
     """Let one new player play while the terminal shows the board."""
     console = Console(highlight=False)
-    client = Client(url, platform="bot")
+    client = _new_player(url)
     live = Live(console=console, auto_refresh=False, transient=True)
 
     def animate(before: Attempt, turn: Turn) -> None:
@@ -65,7 +66,7 @@ def run_crowd(url: str, players: int, attempts: int, *, seed: str | None = None)
 
     def play(number: int) -> Tally:
         rng = random.Random(None if seed is None else f"{seed}/{number}")
-        bot = Bot(Client(transport, platform="bot"), rng, skill=rng.random())
+        bot = Bot(_new_player(transport), rng, skill=rng.random())
         try:
             for _ in range(attempts):
                 if stopping.is_set() or bot.play_attempt() is None:
@@ -111,6 +112,10 @@ def drawn(attempt: Attempt, board: Board) -> Group:
         for y in range(board.height)
     )
     return Group(title, Text(facts), *rows)
+
+
+def _new_player(server: str | Transport) -> Client:
+    return Client(server, platform="bot", app_version=version("tilefall"))
 
 
 def _glyph(cell: Cell) -> Text:

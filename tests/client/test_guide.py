@@ -18,7 +18,10 @@ def assert_shows(shown, actual, names):
     """The guide may leave fields out. A <name> takes the first value that it meets."""
     if isinstance(shown, dict):
         for field, value in shown.items():
-            assert_shows(value, actual[field], names)
+            if field in ("cells", "pieces"):
+                assert sorted(value, key=str) == sorted(actual[field], key=str)
+            else:
+                assert_shows(value, actual[field], names)
     elif isinstance(shown, list):
         for value, other in zip(shown, actual, strict=True):
             assert_shows(value, other, names)

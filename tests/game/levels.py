@@ -1,4 +1,4 @@
-"""Levels for the game's tests. Most are the shared test level, on which a test picks the outcome."""
+"""Levels for the game's tests. Most are the shared one, on which a test picks the outcome."""
 
 from tests.harness.levels import LEVEL
 from tilefall_starter import FOLDER

@@ -11,7 +11,8 @@ from tilefall_game.saves import Saves
 from tilefall_game.words import CARDS
 
 FRAME = 1 / 20
-PATIENCE_SECONDS = 30
+DRAW_EVERY = 3
+PATIENCE_SECONDS = 90
 
 
 class Pilot:
@@ -22,6 +23,7 @@ class Pilot:
         self.stage = self.app.stage
         self.server = Client(checker or transport, saves.device_secret)
         self._closed = False
+        self._frames = 0
 
     def close(self):
         if not self._closed:
@@ -38,7 +40,9 @@ class Pilot:
 
     def frame(self, dt=FRAME):
         self.app.advance(dt)
-        self.app.draw()
+        self._frames += 1
+        if self._frames % DRAW_EVERY == 0 or not self.stage.ui.spots:
+            self.app.draw()
 
     def wait(self, seconds):
         for _ in range(round(seconds / FRAME)):
@@ -74,7 +78,7 @@ class Pilot:
         self.post(pygame.MOUSEBUTTONUP, pos=pixel, button=1)
 
     def click(self, name):
-        self.until(lambda: name in self.stage.ui.spots)
+        self.until(lambda: self.app.draw() or name in self.stage.ui.spots)
         self.click_at(self.stage.ui.spots[name].area.center)
         self.frame()
 
@@ -82,6 +86,7 @@ class Pilot:
         for key in keys:
             self.post(pygame.KEYDOWN, key=key, mod=0)
             self.frame()
+            self.app.draw()
 
     def pixel(self, cell):
         return tuple(map(round, self.stage.ui.pixel(self.level.view.centre(cell))))

@@ -277,6 +277,7 @@ def test_a_timed_level_counts_down_by_the_server_and_ends_when_it_says(launch, s
     sqlite_world.clock.advance(seconds=31)
     pilot.frame(31)
     pilot.reach("lose")
+    assert pilot.stage.top.title == "Out of time"
 
 
 def test_quitting_from_the_pause_menu_is_free_only_before_the_first_move(launch):
@@ -301,7 +302,7 @@ def test_any_board_fits_any_window_and_takes_clicks_after_a_resize(launch, side,
     pilot.know_every_card()
     pilot.enter_level()
     surface = pygame.display.set_mode(window, pygame.RESIZABLE)
-    pilot.frame()
+    pilot.app.draw()
     for corner in ((-0.5, -0.5), (side - 0.5, side - 0.5)):
         assert surface.get_rect().collidepoint(pilot.pixel(corner))
     assert pilot.play_hint()["seq"] == 1

@@ -49,7 +49,7 @@ def test_the_keyboard_alone_leads_from_the_map_to_the_board(launch):
     pilot.press(pygame.K_RETURN, pygame.K_ESCAPE, pygame.K_RETURN)
     pilot.reach("goals")
     pilot.press(pygame.K_TAB, pygame.K_SPACE)
-    pilot.reach("board")
+    pilot.until(lambda: pilot.level.name == "board")
 
 
 @pytest.mark.parametrize(
@@ -71,7 +71,7 @@ def test_each_way_out_of_having_no_lives_lets_the_level_start(launch, button, li
     assert (player.me["lives"]["count"], player.unlimited) == (lives, unlimited)
     pilot.click("ok")
     pilot.click("play")
-    pilot.reach("board")
+    pilot.until(lambda: pilot.level.name == "board")
 
 
 def test_the_next_life_counts_down_by_the_servers_clock_and_then_arrives(launch, sqlite_world):
@@ -189,3 +189,12 @@ def test_a_game_that_is_too_old_says_so_and_quits(launch, sqlite_world):
     pilot.click("ok")
     pilot.frame()
     assert not pilot.app.running
+
+
+def test_a_window_dragged_to_almost_nothing_still_draws(launch):
+    pilot = launch()
+    pilot.click("shop")
+    for size in ((1, 1), (40, 900), (900, 30)):
+        pygame.display.set_mode(size, pygame.RESIZABLE)
+        pilot.app.draw()
+        assert "close" in pilot.stage.ui.spots

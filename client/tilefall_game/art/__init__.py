@@ -4,7 +4,7 @@ from typing import Any
 
 import pygame
 
-from tilefall_game.art import glyphs, items, pieces, scenery
+from tilefall_game.art import items, pieces, scenery
 from tilefall_game.art.palette import GRAPE, LEAF, SKY, TILES
 from tilefall_game.art.sheet import Sheet
 

@@ -62,6 +62,12 @@ class LevelScene(Screen):
         due = self._idle >= HINT_SECONDS and not self.armed and not self.tutorial.step
         return [cell(at) for at in self.attempt["hint"] or ()] if due else []
 
+    @property
+    def _outdated(self) -> bool:
+        """Whether the designer has saved another version of the level in preview."""
+        latest = self.player.levels.get(self.attempt["level"]) if self.player.previewing else None
+        return latest is not None and latest["version"] != self.attempt["level_version"]
+
     def handle(self, event: pygame.Event) -> None:
         key = event.key if event.type == pygame.KEYDOWN else None
         right_click = event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_RIGHT
@@ -200,7 +206,9 @@ class LevelScene(Screen):
         attempt, stage = self.attempt, self.stage
         self.armed = None
         self.tutorial.finish()
-        if attempt["status"] == "out_of_moves":
+        if self._outdated and attempt["status"] not in OPEN:
+            self._restart()
+        elif attempt["status"] == "out_of_moves":
             stage.open(ContinueDialog(stage, attempt, self._pay))
         elif attempt["status"] == "won":
             stage.open(WinDialog(stage, attempt))
@@ -218,8 +226,7 @@ class LevelScene(Screen):
         if attempt["status"] in OPEN and attempt["deadline"] and self._seconds_left() == 0:
             self.turns.reload()
         elif self.player.previewing:
-            latest = self.player.levels.get(attempt["level"])
-            if not latest or latest["version"] == attempt["level_version"]:
+            if not self._outdated:
                 self.player.refresh_levels()
             elif attempt["status"] in OPEN:
                 self.turns.act({"type": "quit"})

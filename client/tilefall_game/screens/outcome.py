@@ -125,6 +125,8 @@ class LoseDialog(Ending):
 
     def __init__(self, stage: Stage, attempt: Attempt) -> None:
         super().__init__(stage, attempt)
+        if attempt["deadline"] and stage.player.seconds_until(attempt["deadline"]) == 0:
+            self.title = "Out of time"
         stage.speaker.play("lose")
 
     def body(self, ui: Ui, panel: FRect) -> None:
