@@ -11,6 +11,7 @@ It needs about 1 GB of temporary space for each million events.
 import argparse
 import statistics
 import subprocess
+import sys
 import tempfile
 import time
 import uuid
@@ -49,6 +50,7 @@ def main() -> None:
     parser.add_argument("--database", choices=("sqlite", "postgres"), default="sqlite")
     parser.add_argument("--file", type=Path, help="Keep the events here, or reuse those here")
     options = parser.parse_args()
+    sys.stdout.reconfigure(line_buffering=True)  # type: ignore[union-attr]
     with ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
         file = options.file or folder / "events.jsonl"
@@ -72,6 +74,8 @@ def main() -> None:
         measure_import(file, options.events, env, Client(server.url), database)
         token = tilefall("staff", "token", "--role", "viewer", env=env).stdout.strip()
         measure_lag(server)
+        server.kill()  # so that the first of each report's times is a cold one
+        server.start()
         measure_reports(server, token, [psutil.Process(server.process.pid), *database])
 
 
@@ -89,7 +93,7 @@ def measure_import(
             own = sum(importer.cpu_times()[:2])
             memory.append(importer.memory_info().rss >> 20)
         busy.append(send_event(player))
-        time.sleep(0.1)
+        time.sleep(0.5)
     wall, theirs = time.perf_counter() - started, cpu_seconds(database) - database_before
     said = process.communicate()[0]
     assert said.startswith(f"Imported {events:,} events"), said
@@ -101,9 +105,7 @@ def measure_import(
     print(f"peak memory in each quarter of it: {quarters} MB")
     for when, waits in (("before", idle), ("during", busy)):
         middle, p99 = statistics.median(waits), sorted(waits)[len(waits) * 99 // 100]
-        print(
-            f"a client's batch {when} it: median {middle:.0f}, p99 {p99:.0f}, most {max(waits):.0f} ms"
-        )
+        print(f"a client's batch {when} it: {middle:.0f} ms, p99 {p99:.0f}, most {max(waits):.0f}")
 
 
 def measure_lag(server: Served) -> None:
@@ -125,7 +127,8 @@ def measure_lag(server: Served) -> None:
 def measure_reports(server: Served, token: str, watched: list[psutil.Process]) -> None:
     today = datetime.now(UTC).date()
     dates = {"from": today - timedelta(days=DAYS), "to": today}
-    print(f"\n{'ms: median (most) / CPU':52}", *(f"{name:>20}" for name in FILTERS))
+    print(f"\nload {psutil.getloadavg()[0]:.1f}")
+    print(f"{'ms: median (most) / CPU':52}", *(f"{name:>20}" for name in FILTERS))
     for name, path, query in reports():
         cells = []
         for filters in FILTERS.values():

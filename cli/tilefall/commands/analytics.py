@@ -113,7 +113,7 @@ def rebuild(data: Data = None) -> None:
         total, done = start_again(rt), 0
         for size in catch_up(rt):
             done += size
-            progress.show(f"{min(done / total, 1):.0%} rolled up")
+            progress.show(f"{done / max(done, total, 1):.0%} rolled up")
     progress.clear()
     print("Rebuilt the roll-ups.")
 

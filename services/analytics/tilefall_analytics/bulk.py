@@ -1,6 +1,6 @@
 """Statements over thousands of values. They travel as one JSON array, which is cheap to bind."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, Integer, Select, Text, cast, func, select, true
@@ -13,7 +13,7 @@ def on_sqlite(db: Connection) -> bool:
     return db.dialect.name == "sqlite"
 
 
-def among(db: Connection, column: ColumnElement[Any], values: Collection[Any]) -> Any:
+def among(db: Connection, column: ColumnElement[Any], values: Iterable[Any]) -> Any:
     """The condition `column IN values`."""
     listed = _listed(db, column, list(values))
     if on_sqlite(db):

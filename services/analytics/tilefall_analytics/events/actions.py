@@ -1,9 +1,10 @@
 """Taking events in from clients and services, and a player's rights over theirs."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from prometheus_client import Counter
-from sqlalchemy import Row, Select, bindparam, select, update
+from sqlalchemy import Select, bindparam, select, update
 
 from tilefall_analytics.events import rules
 from tilefall_analytics.events.rules import BadEvent, Event, checked_event
@@ -29,7 +30,7 @@ WHOLE_EVENTS: Select[Any] = select(
 ).join_from(events, players, events.c.player == players.c.number)
 
 
-def as_json(row: Row[Any]) -> Json:
+def as_json(row: Sequence[Any]) -> Json:
     """A row of WHOLE_EVENTS, as it is imported and exported."""
     _, _, id, name, player_id, at, props = row
     return {
@@ -110,7 +111,7 @@ def _client_event(sent: Any, player_id: str, device_now: int) -> Event:
         raise BadEvent(f"an event must be an object, not {rules.shown(sent)}")
     if sent.get("player_id") not in (None, player_id):
         raise BadEvent("player_id is not yours to choose: the token names the player")
-    name = rules.label("name", sent.get("name"), rules.LONGEST_NAME)
+    name = rules.event_name(sent.get("name"))
     if name in rules.REQUIRED_PROPS:
         raise BadEvent(f"the name {name} is reserved for the server's own events")
     at = device_now if sent.get("at") is None else rules.moment(sent["at"])

@@ -1,5 +1,6 @@
 """What an event must be, wherever it comes from."""
 
+import re
 from collections.abc import Callable, Sequence
 from datetime import UTC, datetime
 from typing import Any, NamedTuple
@@ -15,6 +16,7 @@ LONGEST_NAME = 64
 LONGEST_WORD = 200
 MOST_PROPS = 50
 LARGEST_PROPS = 4096
+DEEPEST_PROPS = 10
 HIGHEST_LEVEL = 1_000_000
 # Millions of the largest amounts still add up within 64 bits.
 LARGEST_DELTA = 10**12
@@ -24,6 +26,7 @@ DAY_MS = 24 * HOUR_MS
 FURTHEST_AHEAD_MS = 366 * DAY_MS
 OUTCOMES = ("won", "lost", "void")
 
+_CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\ud800-\udfff\ufeff]")
 _LATEST_MS = to_ms(LATEST_TIME)
 
 
@@ -40,7 +43,7 @@ class Event(NamedTuple):
 
 
 def checked_event(id: Any, name: Any, player_id: Any, at: int, props: Any) -> Event:
-    name = label("name", name, LONGEST_NAME)
+    name = event_name(name)
     if props is None:
         props = {}
     elif type(props) is not dict:
@@ -54,10 +57,19 @@ def checked_event(id: Any, name: Any, player_id: Any, at: int, props: Any) -> Ev
     return Event(label("id", id), name, label("player_id", player_id), at, _encoded(props))
 
 
+def event_name(value: Any) -> str:
+    """A service's name in other letters is still that name, and never passes for a client's."""
+    if type(value) is str and value in REQUIRED_PROPS:
+        return value
+    name = label("name", value, LONGEST_NAME)
+    return name.lower() if name.lower() in REQUIRED_PROPS else name
+
+
 def label(what: str, value: Any, longest: int = LONGEST_ID) -> str:
     """One line of text. A whole number will do, since many systems number their players."""
-    if type(value) is str and 0 < len(value) <= longest and value.isprintable():
-        return value
+    text = value.strip() if type(value) is str else ""
+    if 0 < len(text) <= longest and (text.isprintable() or not _CONTROL.search(text)):
+        return text
     if (number := whole(value)) is not None:
         return str(number)
     if value is None or value == "":
@@ -111,9 +123,17 @@ def _encoded(props: Json) -> str:
         raise BadEvent(f"props cannot be stored: {error}") from None
     if len(data) > LARGEST_PROPS:
         raise BadEvent(f"props may take {LARGEST_PROPS} bytes as JSON, not {len(data)}")
-    if len(props) and data.count(b"[") + data.count(b"{") > 100:
-        raise BadEvent("props may hold 100 lists and objects")
-    return data.decode()
+    text = data.decode()
+    if ("[" in text or ":{" in text) and _nests_beyond(props, DEEPEST_PROPS):
+        raise BadEvent(f"props may nest {DEEPEST_PROPS} deep")
+    return text
+
+
+def _nests_beyond(value: Any, depth: int) -> bool:
+    if type(value) not in (dict, list):
+        return False
+    inner = value.values() if type(value) is dict else value
+    return not depth or any(_nests_beyond(each, depth - 1) for each in inner)
 
 
 def _between(least: int, most: int) -> Callable[[str, Any], int]:
@@ -128,8 +148,8 @@ def _between(least: int, most: int) -> Callable[[str, Any], int]:
 
 
 def _outcome(prop: str, value: Any) -> str:
-    if type(value) is str and value.lower() in OUTCOMES:
-        return value.lower()
+    if type(value) is str and (outcome := value.strip().lower()) in OUTCOMES:
+        return outcome
     raise BadEvent(f"{prop} must be won, lost or void, not {shown(value)}")
 
 

@@ -17,7 +17,10 @@ def list_experiments(rt: Runtime, query: Json) -> Json:
 
 
 @routes.staff(
-    "viewer", "GET /v1/reports/experiments/<path:experiment>", query=ExperimentQuery, answer=Experiment
+    "viewer",
+    "GET /v1/reports/experiments/<path:experiment>",
+    query=ExperimentQuery,
+    answer=Experiment,
 )
 def read_experiment(rt: Runtime, query: Json, experiment: str) -> Json:
     """One metric of an experiment: each variant against the control, and a verdict."""

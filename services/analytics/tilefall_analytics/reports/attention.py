@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from statistics import median
 
+from tilefall_analytics.reports.figures import ratio, wilson
 from tilefall_kit.jsons import Json
 
 MOST_LISTED = 10
@@ -14,25 +15,29 @@ NOTABLE_SHARE_OF_LOSSES = 0.3
 
 
 def needs_attention(levels: Sequence[Json]) -> list[Json]:
-    """The levels where most players stopped, but for those that do better than most."""
-    rates = [level["stall_rate"] for level in levels if level["stall_base"]]
-    typical = median(rates) if rates else 0
-    listed = []
+    """The levels that lose the most players beyond what the levels around them would.
+
+    Early levels lose many in any game, and a ranking by the plain count would list only those.
+    """
+    listed: list[Json] = []
     for place, level in enumerate(levels):
         if not level["stalled"]:
             continue
         around = [*levels[max(0, place - NEIGHBOURS) : place], *levels[place + 1 :][:NEIGHBOURS]]
+        usual = ratio(*(sum(each[n] for each in around) for n in ("stalled", "stall_base"))) or 0
+        at_least, _ = wilson(level["stalled"], level["stall_base"]) or (0, 0)
         found = dict(_reasons(level, around))
-        if level["stall_rate"] >= typical or "too_hard" in found:
+        if at_least > usual or "too_hard" in found:
             found["drop_off"] = (
                 f"{level['stall_rate']:.0%} of the players who reach it stop here, "
-                f"against {typical:.0%} on a typical level."
+                f"against {usual:.0%} on the levels around it."
             )
             figures = ("level", "churned", "stalled", "stall_rate", "win_rate")
             reasons = [{"code": code, "text": text} for code, text in found.items()]
-            why = {"reason": reasons[0]["text"], "reasons": reasons}
+            excess = max(0, round(level["stalled"] - usual * level["stall_base"]))
+            why = {"excess_stalled": excess, "reason": reasons[0]["text"], "reasons": reasons}
             listed.append({name: level[name] for name in figures} | why)
-    listed.sort(key=lambda each: (-each["stalled"], -each["churned"], each["level"]))
+    listed.sort(key=lambda each: (-each["excess_stalled"], -each["stalled"], each["level"]))
     return listed[:MOST_LISTED]
 
 

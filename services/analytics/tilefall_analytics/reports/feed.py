@@ -1,5 +1,7 @@
 """The latest events to arrive."""
 
+from itertools import chain
+
 import numpy as np
 from sqlalchemy import BigInteger, literal, select
 
@@ -12,7 +14,7 @@ from tilefall_analytics.reports.view import View
 from tilefall_kit.jsons import Json
 
 # A rare filter must not read the whole table. Past these, the page ends early, with a cursor.
-LOOKS = (250, 2_500, 25_000)
+LOOKS = (250, 2_000, 8_000)
 
 
 def feed(view: View) -> Json:
@@ -29,7 +31,7 @@ def feed(view: View) -> Json:
     for look in LOOKS:
         earlier = candidates.where(events.c.position < literal(cursor, BigInteger))
         rows = view.db.execute(earlier.order_by(events.c.position.desc()).limit(look)).all()
-        position, player, at = np.array(list(map(tuple, rows)), np.int64).reshape(-1, 3).T
+        position, player, at = np.fromiter(chain.from_iterable(rows), np.int64).reshape(-1, 3).T
         chosen += position[view.includes(player, at // DAY_MS)].tolist()
         cursor = rows[-1].position if len(rows) == look else None
         if len(chosen) > query["limit"]:

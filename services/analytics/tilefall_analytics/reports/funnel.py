@@ -7,8 +7,9 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from sqlalchemy import ColumnElement, and_, or_, select
+from sqlalchemy import ColumnElement, and_, func, or_, select
 
+from tilefall_analytics.bulk import on_sqlite
 from tilefall_analytics.events.rules import DAY_MS, OUTCOMES, whole
 from tilefall_analytics.events.tables import events
 from tilefall_analytics.reports.figures import ratio
@@ -111,7 +112,7 @@ def _candidates(view: View, steps: Sequence[Step]) -> Iterator[Iterable[Any]]:
     likely = select(events.c.position, events.c.player, events.c.at, events.c.props).where(
         events.c.name == steps[0].name,
         events.c.position < positions.stop,
-        or_(*(and_(*(_mentions(*each) for each in step.conditions)) for step in steps)),
+        or_(*(and_(*(_mentions(view, *each) for each in step.conditions)) for step in steps)),
     )
     start = positions.start
     while page := view.db.execute(
@@ -123,10 +124,11 @@ def _candidates(view: View, steps: Sequence[Step]) -> Iterator[Iterable[Any]]:
         start = page[-1].position + 1
 
 
-def _mentions(prop: str, value: str) -> ColumnElement[bool]:
+def _mentions(view: View, prop: str, value: str) -> ColumnElement[bool]:
+    find = func.instr if on_sqlite(view.db) else func.strpos
     key = dumps(prop).decode()
     forms = (f"{key}:{dumps(value).decode()}", f"{key}:{value}")
-    return or_(*(events.c.props.contains(form, autoescape=True) for form in forms))
+    return or_(*(find(events.c.props, form) > 0 for form in forms))
 
 
 def _as_typed(value: Any) -> str:

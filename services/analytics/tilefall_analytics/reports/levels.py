@@ -42,7 +42,7 @@ def one_level(view: View, level: int) -> Json:
 
     return {
         **view.heading(),
-        **_figures(level, whole, _by_level(journeys.by_level(view))),
+        **_figures(level, whole, _by_level(journeys.by_level(view, level))),
         "versions": _versions(view, played),
         "daily": [
             row | {"day": as_date(row["day"]), "win_rate": ratio(row["wins"], row["attempts"])}

@@ -75,7 +75,7 @@ class _History:
             "mau": int(self._mau[place]),
             "new_players": size,
             **{
-                f"retention_d{age}": ratio(self._cohorts.retained[cohort, age], size)
+                f"retention_d{age}": ratio(int(self._cohorts.retained[cohort, age]), size)
                 if size and day + age < self._today
                 else None
                 for age in RETENTION_AGES
@@ -130,7 +130,7 @@ def _by_hour(view: View) -> list[Json]:
     today = range(view.today, view.today + 1)
 
     def hourly(times: Column, values: Column | int = 1) -> list[int]:
-        return spread(np.add, 24, times % DAY_MS // HOUR_MS, values).tolist()
+        return list(map(int, spread(np.add, 24, times % DAY_MS // HOUR_MS, values)))
 
     names = ("player", "hours")
     rows = frames.joined(view.scan(tallies.ACTIVITY, *names, days=today), names)

@@ -209,13 +209,14 @@ class Attention(Schema):
     stalled = count()
     stall_rate = number()
     win_rate = number()
+    excess_stalled = count("Stalled players beyond the rate of the levels around it")
     reason = text("The first of `reasons`, as a sentence")
     reasons = many(Reason)
 
 
 class Levels(Report):
     levels = many(LevelFigures)
-    needs_attention = many(Attention, "Most players lost first")
+    needs_attention = many(Attention, "By `excess_stalled`, 10 at most")
 
 
 class Version(Difficulty):

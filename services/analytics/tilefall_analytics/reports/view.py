@@ -95,9 +95,9 @@ class View:
         return paid if self.sandbox else frames.where(paid, paid["sandbox"] == 0)
 
     def lifetimes(self, tally: Tally, topic: int = 0) -> Iterator[Frame]:
-        """A lifetime's tally, unfiltered, with all of a player's rows in the same frame."""
-        for part in blocks.read(self.db, tally, topic, ALL_TIME, tally.columns):
-            first, *others = part
+        """A lifetime's tally, unfiltered, in the order of its keys. No player spans two frames."""
+        for part in blocks.read(self.db, tally, topic, ALL_TIME):
+            first, *others = (frames.unpacked(data, tally.columns) for data in part)
             whole = frames.joined([first, *others], tally.columns) if others else first
             yield blocks.combined(tally, whole) if others else whole
 
@@ -112,7 +112,8 @@ class View:
         if not self.filtered:
             return within
         since, until = self._matching_days
-        return within & (day >= since[player]) & (day < until[player])
+        within &= day >= since.take(player)
+        return within & (day < until.take(player)) if "app_version" in self.query else within
 
     @cached_property
     def length(self) -> int:
@@ -186,8 +187,8 @@ class View:
         return since, until
 
     def _stored(self, tally: Tally) -> Iterator[Frame]:
-        for part in blocks.read(self.db, tally, 0, ALL_TIME, tally.columns):
-            yield from part
+        for part in blocks.read(self.db, tally, 0, ALL_TIME):
+            yield from (frames.unpacked(data, tally.columns) for data in part)
 
     def _parts(
         self,
@@ -197,14 +198,16 @@ class View:
         names: Collection[str],
         only: tuple[str, int] | None = None,
     ) -> Iterator[Iterable[Frame]]:
-        def chosen(block: Frame) -> Frame:
+        deciding = {"day", *(["player"] if self.filtered else []), *(only or ())[:1]}
+
+        def chosen(data: bytes) -> Frame:
+            block = frames.unpacked(data, deciding)
             wanted = self.includes(block.get("player", block["day"]), block["day"], days)
             if only:
                 wanted &= block[only[0]] == only[1]
-            return frames.where({name: block[name] for name in names}, wanted)
+            return frames.unpacked(data, names, wanted)
 
-        needed = {*names, "day", *(["player"] if self.filtered else []), *(only or ())[:1]}
-        for part in blocks.read(self.db, tally, topic, days, needed):
+        for part in blocks.read(self.db, tally, topic, days):
             yield map(chosen, part)
 
     def _days(self, first: int, last: int) -> range:

@@ -86,17 +86,14 @@ def append(db: Connection, piece: Piece) -> None:
     db.execute(_ADD, place | block)
 
 
-def read(
-    db: Connection, tally: Tally, topic: int, days: range, names: Collection[str]
-) -> Iterator[Iterator[Frame]]:
+def read(db: Connection, tally: Tally, topic: int, days: range) -> Iterator[Iterator[bytes]]:
     """The blocks of each part that may hold any of these days. Use a snapshot's connection."""
-    first, last = days.start // DAYS_PER_PART, (days.stop - 1) // DAYS_PER_PART
-    parts = (
-        {"first": 0, "last": 2**62} if tally.players_per_part else {"first": first, "last": last}
-    )
+    parts = {"first": days.start // DAYS_PER_PART, "last": (days.stop - 1) // DAYS_PER_PART}
+    if tally.players_per_part:
+        parts = {"first": 0, "last": frames.NEVER}
     listed = db.execute(_IN_PARTS, {"tally": tally.name, "topic": topic, **parts}).all()
     for _, part in groupby(_fetched(db, listed), key=lambda block: block[0]):
-        yield (frames.unpacked(data, names) for _, data in part)
+        yield (data for _, data in part)
 
 
 def prefer_binary(db: Connection) -> None:

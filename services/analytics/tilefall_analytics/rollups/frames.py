@@ -102,16 +102,20 @@ def packed(frame: Frame) -> bytes:
     return b"".join([_PREFIX.pack(FORMAT, size(frame), len(described)), described, *body])
 
 
-def unpacked(data: bytes, names: Collection[str]) -> Frame:
+def unpacked(data: bytes, names: Collection[str], chosen: Mask | None = None) -> Frame:
+    """Some columns, and perhaps only some rows, which spares widening the others."""
     version, rows, length = _PREFIX.unpack_from(data)
     if version != FORMAT:
         raise ValueError(f"a roll-up has format {version}: run `tilefall analytics rebuild`")
+    places = None if chosen is None or chosen.all() else np.flatnonzero(chosen)
     frame, offset = {}, _PREFIX.size + length
     for name, low, width in loads(data[_PREFIX.size : offset]):
         if name in names and width:
-            frame[name] = np.frombuffer(data, f"<u{width}", rows, offset).astype(np.int64)
-            frame[name] += low
+            stored = np.frombuffer(data, f"<u{width}", rows, offset)
+            frame[name] = (stored if places is None else stored.take(places)).astype(np.int64)
+            if low:
+                frame[name] += low
         elif name in names:
-            frame[name] = np.full(rows, low, np.int64)
+            frame[name] = np.full(rows if places is None else len(places), low, np.int64)
         offset += rows * width
     return frame

@@ -43,8 +43,8 @@ Rows = dict[str, list[tuple[Any, ...]]]
 
 def _signed_in(rows: Rows, place: int, props: Json) -> bool:
     for number, trait in enumerate(tallies.TRAIT_NAMES):
-        if text := _word(props.get(trait)):
-            rows["traits"].append((place, number, tallies.trait_text(trait, text)))
+        if text := tallies.trait_text(trait, _word(props.get(trait))):
+            rows["traits"].append((place, number, text))
     return True
 
 

@@ -97,4 +97,5 @@ NOT_WON, WON, WON_PERHAPS_THE_LAST, WON_THE_LAST = range(4)
 
 def trait_text(trait: str, text: str) -> str:
     """A trait as it is tallied and compared."""
+    text = text.strip()
     return text.lower() if trait == "platform" else text.upper() if trait == "country" else text

@@ -1,6 +1,7 @@
 """Import and export, both as streams."""
 
 import io
+import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from datetime import date
@@ -25,6 +26,8 @@ ROWS_PER_WRITE = 5000
 ROWS_PER_READ = 10_000
 WRITERS = {"jsonl": json_lines.write, "csv": table.write}
 
+_OPENS_AN_OBJECT = re.compile(r'[\[\s]*\{\s*("[^"]*"\s*:|$)')
+
 
 @dataclass
 class Imported:
@@ -39,8 +42,8 @@ def read_file(
     """The content tells the format, since a pipe has no name."""
     texts = lines_of(source, encoding)
     opening = list(islice(texts, table.HEADER_WITHIN))
-    starts = [start for text in opening if (start := text.lstrip("[ \t\x1e").strip()[:1])]
-    read = json_lines.read if not starts or "{" in starts[:10] else table.read
+    is_json = any(map(_OPENS_AN_OBJECT.match, opening)) or not "".join(opening).strip("[] \t\r\n")
+    read = json_lines.read if is_json else table.read
     yield from read(chain(opening, texts), day_first)
 
 

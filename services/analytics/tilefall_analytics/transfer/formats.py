@@ -8,9 +8,6 @@ from tilefall_kit.jsons import Json, loads
 
 FIELDS = ("id", "name", "player_id", "at")
 
-# A spreadsheet runs a cell that starts like this. An apostrophe before it makes it text.
-LIKE_A_FORMULA = re.compile(r"'*\s*[-=+@]|'*[\t\r]")
-
 
 class Line(NamedTuple):
     """A row of a file: its event, or the reason that it has none."""

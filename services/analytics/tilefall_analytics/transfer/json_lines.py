@@ -4,7 +4,14 @@ import json
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from tilefall_analytics.events.rules import REQUIRED_PROPS, BadEvent, Event, checked_event, shown
+from tilefall_analytics.events.rules import (
+    REQUIRED_PROPS,
+    BadEvent,
+    Event,
+    checked_event,
+    event_name,
+    shown,
+)
 from tilefall_analytics.transfer import lines, values
 from tilefall_analytics.transfer.formats import FIELDS, Line, plain_name, props_object
 from tilefall_kit.jsons import Json, dumps, loads
@@ -33,8 +40,12 @@ def write(events: Iterable[Json]) -> Iterator[bytes]:
 def _parsed_leniently(text: str) -> Any:
     """None for a line with no event: blank, a comment, or the bracket of an array of lines."""
     bare = text.strip(_PADDING).removeprefix("[").removesuffix(",").removesuffix("]").strip()
-    if not bare or bare.startswith(("#", "//")):
+    if not bare or bare.startswith(("#", "//", "```")):
         return None
+    if bare == "{":
+        raise lines.UnreadableFile(
+            "its JSON is spread over several lines. Write one event a line, as `jq -c '.[]'` does."
+        )
     if cause := lines.fault(bare):
         raise BadEvent(cause)
     try:
@@ -54,13 +65,13 @@ def _event(record: Any, day_first: bool | None) -> Event:
         raise BadEvent(f"an event must be an object, not {shown(record)}")
     if not record.keys() <= _KEYS:
         record = _with_strays_as_props(record)
-    name, props = record.get("name"), record.get("props")
+    name, props = event_name(record.get("name")), record.get("props")
     if type(props) is not dict:
         props = props_object(props)
-    if type(name) is str and name in REQUIRED_PROPS:
-        for prop in values.TYPED_PROPS.intersection(props):
-            if type(props[prop]) is str:
-                props[prop] = values.typed(prop, props[prop])
+    if name in REQUIRED_PROPS:
+        for prop, value in props.items():
+            if type(value) is str and prop in values.TYPED_PROPS:
+                props[prop] = values.typed(prop, value)
     at = values.instant(record.get("at"), day_first)
     return checked_event(record.get("id"), name, record.get("player_id"), at, props)
 

@@ -11,13 +11,7 @@ from typing import Any
 from tilefall_analytics.events import rules
 from tilefall_analytics.events.rules import BadEvent, Event, checked_event
 from tilefall_analytics.transfer import lines, values
-from tilefall_analytics.transfer.formats import (
-    FIELDS,
-    LIKE_A_FORMULA,
-    Line,
-    plain_name,
-    props_object,
-)
+from tilefall_analytics.transfer.formats import FIELDS, Line, plain_name, props_object
 from tilefall_kit.jsons import Json, dumps
 
 SEPARATORS = ",;\t|"
@@ -25,7 +19,9 @@ HEADER_WITHIN = 50
 
 _KNOWN = frozenset((*FIELDS, "props", *rules.SERVICE_PROPS))
 _TEXT = frozenset((*FIELDS, "props", *rules.TEXT_PROPS))
-_ROUNDED_NUMBER = re.compile(r"[0-9][.,][0-9]+E\+[0-9]+")
+_ROUNDED_NUMBER = r"[0-9][.,][0-9]+E\+[0-9]+$"
+# A spreadsheet would run such a cell, or take it for a number. An apostrophe keeps it text.
+_NEEDS_GUARD = re.compile(rf"'*(\s*[-=+@]|[\t\r]|{_ROUNDED_NUMBER})")
 
 
 def read(texts: Iterator[str], day_first: bool | None) -> Iterator[Line]:
@@ -37,7 +33,7 @@ def read(texts: Iterator[str], day_first: bool | None) -> Iterator[Line]:
         for last_line[0] in texts:
             yield last_line[0]
 
-    rows = csv.reader(remembered(), delimiter=separator, skipinitialspace=True, strict=False)
+    rows = csv.reader(remembered(), delimiter=separator, skipinitialspace=True, strict=True)
     while True:
         number = header_line + rows.line_num + 1
         try:
@@ -49,9 +45,12 @@ def read(texts: Iterator[str], day_first: bool | None) -> Iterator[Line]:
             if (event := _event(header, row, day_first, thousands)) is not None:
                 yield Line(number, event)
         except (BadEvent, csv.Error) as error:
+            cause = (
+                str(error) if isinstance(error, BadEvent) else "a quoted cell does not end properly"
+            )
             end = header_line + rows.line_num
             spilt = f" (a quote here runs on to line {end})" if end > number else ""
-            yield Line(number, f"{error}{spilt}")
+            yield Line(number, cause + spilt)
 
 
 def write(events: Iterable[Json]) -> Iterator[bytes]:
@@ -88,10 +87,11 @@ def _find_header(texts: Iterator[str]) -> tuple[int, str, list[str]]:
 
 
 def _names(headings: Sequence[str]) -> list[str]:
-    plain = map(plain_name, headings)
+    """Other props keep their spelling, unless the whole header is in another style."""
+    ours = set(FIELDS) <= {heading.strip() for heading in headings}
     return [
-        name if name in _KNOWN else given.strip()
-        for name, given in zip(plain, headings, strict=True)
+        heading.strip() if ours and plain_name(heading) not in _KNOWN else plain_name(heading)
+        for heading in headings
     ]
 
 
@@ -100,21 +100,22 @@ def _event(
 ) -> Event | None:
     """None for a row with no event: blank, a comment, or the header again."""
     whole = "".join(row)
-    if not whole.strip(" \t\xa0\x1a") or (whole[0] == "#" and len(row) < len(FIELDS)):
+    if not whole.strip(" \t\xa0\x1a") or (whole[0] in "#`" and len(row) < len(FIELDS)):
         return None
     if not whole.isascii() and (cause := lines.fault(whole)):
         raise BadEvent(cause)
     if "".join(row[len(header) :]).strip():
         raise BadEvent(f"the row has {len(row)} cells, and the header has {len(header)}")
     cells = {name: cell.strip() for name, cell in zip(header, row, strict=False) if cell and name}
+    for field in ("id", "player_id") if "E+" in whole else ():
+        if re.fullmatch(_ROUNDED_NUMBER, text := cells.get(field, "")):
+            raise BadEvent(f"{field} is {text}: a spreadsheet has rounded it. Keep it as text.")
     if "'" in whole:
         cells = {name: _unguarded(cell) for name, cell in cells.items()}
     id, name, player_id, at = (cells.pop(field, "") for field in FIELDS)
     if at.lower() == "at" and _names(row) == header:
         return None
-    for field, text in (("id", id), ("player_id", player_id)):
-        if "E+" in text and _ROUNDED_NUMBER.fullmatch(text):
-            raise BadEvent(f"{field} is {text}: a spreadsheet has rounded it. Keep it as text.")
+    name = rules.event_name(name)
     others = props_object(cells.pop("props", None))
     props = {
         prop: value
@@ -157,8 +158,8 @@ def _reads_back(name: str, prop: str, text: str, value: Any) -> bool:
 
 
 def _guarded(text: str) -> str:
-    return f"'{text}" if LIKE_A_FORMULA.match(text) else text
+    return f"'{text}" if _NEEDS_GUARD.match(text) else text
 
 
 def _unguarded(text: str) -> str:
-    return text[1:] if text.startswith("'") and LIKE_A_FORMULA.match(text) else text
+    return text[1:] if text.startswith("'") and _NEEDS_GUARD.match(text) else text

@@ -1,0 +1,178 @@
+"""Taking events in: once each, on the right day, and whatever is wrong with their neighbours."""
+
+from datetime import timedelta
+
+import pytest
+
+from tests.analytics.rig import Reports, day, deliver, event, load
+from tests.harness.world import START, together
+from tilefall_analytics.events.schemas import LARGEST_BATCH
+from tilefall_analytics.rollups.actions import roll_up
+
+
+def send(player, *events, **batch):
+    return player.post("/analytics/v1/events", {"events": events, **batch})
+
+
+def fed(world, **query):
+    return Reports(world)("feed", **query)["items"][::-1]
+
+
+def utc(moment):
+    return moment.isoformat().replace("+00:00", "Z")
+
+
+def test_a_batch_sent_twice_counts_once_in_a_report_read_at_once(world):
+    player, batch = world.player(), [{"id": str(n), "name": "tap"} for n in range(3)]
+    first, again = send(player, *batch), send(player, *batch, batch[0])
+    assert (first.status, first.json) == (202, {"accepted": 3, "duplicates": 0, "rejected": []})
+    assert again.ok == {"accepted": 0, "duplicates": 4, "rejected": []}
+    assert Reports(world).counts() == {"tap": 3}
+    assert send(world.player(), *batch).ok["accepted"] == 3
+
+
+def test_racing_senders_and_roll_ups_count_each_event_once(world):
+    events = [event(f"name{n % 3}", f"p{n % 7}", days_ago=n % 20) for n in range(120)]
+
+    def work(index):
+        for start in range(0, 120, 30):
+            if index % 2:
+                deliver(world, events[start : start + 30])
+            roll_up(world.rt("analytics"), None)
+
+    together(6, work)
+    assert Reports(world).counts() == {"name0": 40, "name1": 40, "name2": 40}
+
+
+@pytest.mark.parametrize("error_in_days", [2, -2, -9000])
+def test_a_wrong_device_clock_neither_moves_nor_reorders_events(sqlite_world, error_in_days):
+    clock = START + timedelta(days=error_in_days)
+    batch = [{"id": n, "name": "tap", "at": clock - timedelta(seconds=n)} for n in (3, 2, 1)]
+    send(sqlite_world.player(), *batch, sent_at=clock)
+    times = [each["at"] for each in fed(sqlite_world)]
+    assert times == [utc(START - timedelta(seconds=n)) for n in (3, 2, 1)]
+
+
+def test_with_no_sent_at_only_events_in_the_future_move(sqlite_world):
+    offsets = (timedelta(days=-7), timedelta(days=2), timedelta(days=2, seconds=1))
+    batch = [{"id": n, "name": "tap", "at": START + offset} for n, offset in enumerate(offsets)]
+    send(sqlite_world.player(), *batch)
+    expected = [START - timedelta(days=7), START - timedelta(seconds=1), START]
+    assert [each["at"] for each in fed(sqlite_world)] == list(map(utc, expected))
+
+
+BAD_EVENTS = [
+    (None, "must be an object"),
+    ({"id": None}, "id is missing"),
+    ({"id": "x" * 201}, "id must be 1 to 200"),
+    ({"id": True}, "id must be"),
+    ({"name": "x" * 65}, "name must be 1 to 64"),
+    ({"name": "a\0b"}, "printable"),
+    ({"name": ["tap"]}, "name must be"),
+    ({"name": "purchase", "props": {"usd_cents": 999}}, "reserved"),
+    ({"name": "Order_Placed "}, "reserved"),
+    ({"player_id": "someone else"}, "not yours to choose"),
+    ({"at": "yesterday"}, "at must be like"),
+    ({"at": 5}, "at must be like"),
+    ({"at": "0001-01-01T00:00:00+23:00"}, "1970"),
+    ({"at": "2150-01-01T00:00:00Z"}, "sent_at"),
+    ({"props": [1]}, "props must be an object"),
+    ({"props": {str(n): n for n in range(51)}}, "50 keys"),
+    ({"props": {"text": "x" * 4096}}, "4096 bytes"),
+    ({"props": {"deep": [[[[[[[[[[1]]]]]]]]]]}}, "nest 10 deep"),
+]
+
+
+def test_a_bad_event_is_named_and_its_batch_is_kept(world):
+    bad = [changes and {"id": "b", "name": "tap"} | changes for changes, _ in BAD_EVENTS]
+    answer = send(world.player(), {"id": "good", "name": "tap"}, *bad).ok
+    assert answer["accepted"] == 1
+    for index, (_, cause) in enumerate(BAD_EVENTS):
+        assert answer["rejected"][index]["index"] == index + 1
+        assert cause in answer["rejected"][index]["detail"]
+
+
+def test_a_batch_has_limits(sqlite_world):
+    player = sqlite_world.player()
+    full = [{"id": n, "name": "tap"} for n in range(LARGEST_BATCH + 1)]
+    assert send(player, *full).refusal == "422 invalid_request"
+    assert send(player, *full[1:]).ok["accepted"] == LARGEST_BATCH
+    assert send(player, "x" * 2**20).refusal == "413 body_too_large"
+    assert send(player).ok["accepted"] == 0
+
+
+def test_new_names_run_out_but_known_ones_and_the_services_own_do_not(make_world):
+    world = make_world(max_event_names=2)
+    player = world.player()
+    answer = send(player, *({"id": name, "name": name} for name in "abc")).ok
+    assert (answer["accepted"], answer["rejected"][0]["index"]) == (2, 2)
+    assert "limit of 2 distinct names" in answer["rejected"][0]["detail"]
+    assert send(player, {"id": "again", "name": "a"}).ok["accepted"] == 1
+    assert not deliver(world, [event("lives_emptied")])
+
+
+def test_batches_are_rate_limited(make_world):
+    player = make_world(rate_events="2/minute").player()
+    assert [send(player).status for _ in range(3)] == [202, 202, 429]
+
+
+def test_only_players_send_and_only_staff_read(sqlite_world):
+    world = sqlite_world
+    assert send(world.anyone).status == send(world.staff()).status == 401
+    assert world.player().get("/analytics/v1/reports/feed").status == 401
+
+
+def test_a_services_bad_event_is_rejected_alone(world):
+    bad, good = event("level_ended", level=1, outcome="draw"), event("signed_in")
+    assert deliver(world, [bad, good]) == {
+        bad["id"]: "outcome must be won, lost or void, not 'draw'"
+    }
+    assert Reports(world).counts() == {"signed_in": 1}
+
+
+def test_text_stays_text(world):
+    texts = ["<script>alert(1)</script>", "=1+1", "'; DROP TABLE events; --", "100%_\\"]
+    batch = [{"id": t, "name": t, "props": {t: t, "odd": '\0\n"é'}} for t in texts]
+    assert send(world.player(), *batch).ok["accepted"] == 4
+    assert [{key: each[key] for key in batch[0]} for each in fed(world)] == batch
+    for text in texts[:1] + texts[2:]:
+        funnel = Reports(world)("funnel", step=[text, f"{text}[{text}={text}]"])
+        assert [step["players"] for step in funnel["steps"]] == [1, 1]
+
+
+def test_deleting_a_player_erases_what_they_typed_and_changes_no_figure(world):
+    player, other = world.player(platform="ios"), world.player()
+    for each in (player, other):
+        send(each, {"id": "1", "name": "note", "props": {"text": "secret"}})
+    load(world, [event("signed_in", player.id, email="secret", platform="ios")])
+    world.drain()
+    exported = player.get("/progress/v1/me/export")
+    assert exported.body.count(b"secret") >= 2 and other.id.encode() not in exported.body
+    before = Reports(world).everything(platform="ios")
+
+    assert player.delete("/progress/v1/me").status < 300
+    world.drain()
+    assert Reports(world).everything(platform="ios") == before
+    load(world, [event("note", player.id, text="secret")])
+    theirs = fed(world, player_id=player.id)
+    assert [each["name"] for each in theirs].count("note") == 2 and "secret" not in str(theirs)
+    assert "secret" in str(fed(world, player_id=other.id))
+    assert send(player, {"id": "2", "name": "note"}).status == 401
+
+
+def test_real_play_reaches_the_reports(world):
+    player = world.player(platform="ios", country="SE", app_version="2.0")
+    player.lose()
+    player.win(stars=2)
+    player.post("/economy/v1/orders", {"offer": "shuffle"}).ok  # noqa: B018
+    player.post("/economy/v1/purchases", {"store": "sandbox", "product": "gems_100"}).ok  # noqa: B018
+    world.drain()
+    report = Reports(world)
+    level = report("levels/1", platform="ios", country="se", app_version="2.0", first=day(0))
+    assert (level["attempts"], level["wins"], level["quits"], level["passed"]) == (2, 1, 1, 1)
+    assert level["stars"] == [{"stars": 2, "wins": 1}] and level["versions"][0]["level_version"]
+    economy, today = report("economy"), report("overview")["daily"][-1]
+    assert [offer["offer"] for offer in economy["offers"]] == ["shuffle"]
+    nets = {item["item"]: item["net"] for item in economy["items"]}
+    assert nets == {item: held for item, held in player.wallet().items() if item in nets} != {}
+    assert (today["dau"], today["new_players"], today["conversion"]) == (1, 1, 1)

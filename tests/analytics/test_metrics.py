@@ -1,0 +1,147 @@
+"""The reports against a plain computation, over random events that come repeated and late."""
+
+import random
+from collections import Counter
+from datetime import timedelta
+from statistics import mean, variance
+
+import pytest
+from scipy import stats
+
+from tests.analytics.plain import Plain
+from tests.analytics.random_events import DAYS, LEVELS, random_events
+from tests.analytics.rig import TODAY, Reports, deliver, load
+from tests.harness.world import START
+from tilefall_analytics.experiments.schemas import METRICS
+from tilefall_analytics.rollups import blocks
+from tilefall_analytics.rollups.actions import catch_up, start_again
+
+FILTERS = (
+    {"platform": "IOS"},
+    {"app_version": "1.1"},
+    {"country": "na"},
+    {"platform": "android", "country": "SE", "app_version": "1.10"},
+)
+FUNNELS = (
+    [("player_created", {}), ("level_ended", {"level": 2, "outcome": "won"}), ("purchase", {})],
+    [("signed_in", {}), ("signed_in", {}), ("level_ended", {"quit": True})],
+    [("tutorial_step", {"step": 1}), ("item_changed", {"item": "gems", "reason": "daily"})],
+)
+
+
+def agrees(actual, expected, where="report"):
+    """The report may have more fields than were computed."""
+    if isinstance(expected, dict):
+        for key, value in expected.items():
+            agrees(actual[key], value, f"{where}.{key}")
+    elif isinstance(expected, list):
+        assert len(actual) == len(expected), where
+        for index, value in enumerate(expected):
+            agrees(actual[index], value, f"{where}[{index}]")
+    else:
+        assert actual == pytest.approx(expected, abs=1e-9), where
+
+
+def deliver_untidily(world, events, rng):
+    """Shuffled, a fifth of them twice, in batches with roll-ups between some."""
+    sent = events + rng.sample(events, len(events) // 5)
+    rng.shuffle(sent)
+    while sent:
+        size = rng.choice((1, 30, 400))
+        batch, sent = sent[:size], sent[size:]
+        assert not deliver(world, batch)
+        if rng.random() < 0.6:
+            world.run_job("analytics", "roll_up")
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_every_metric_equals_a_plain_computation(world, seed, monkeypatch):
+    if seed % 2:  # many unmerged blocks, as a large game has
+        monkeypatch.setattr(blocks, "ALWAYS_MERGED", 0)
+        monkeypatch.setattr(blocks, "LARGEST_MERGE", 20)
+    rng = random.Random(f"{seed} {world.settings.embedded}")
+    events = random_events(rng)
+    deliver_untidily(world, events, rng)
+    last = TODAY - timedelta(days=rng.randint(0, 10))
+    some_days = {"first": last - timedelta(days=rng.randint(0, 25)), "last": last}
+    all_days = {"first": TODAY - timedelta(days=DAYS + 1), "last": TODAY}
+    for query in (some_days, all_days | FILTERS[seed]):
+        check_reports(Reports(world), Plain(events, START, **query), query)
+        check_experiment(Reports(world), Plain(events, START, **query), query)
+
+
+def check_reports(report, plain, query):
+    agrees(report("overview", **query), plain.overview())
+    agrees(report("retention", **query), plain.retention())
+    agrees(report("levels", **query), plain.levels(LEVELS))
+    agrees(report("levels/2", **query), plain.one_level(2))
+    agrees(report("counts", name="signed_in", **query), plain.counts("signed_in"))
+    versions = report("level-versions", **query)["versions"]
+    for each in versions:
+        agrees(each, plain.version(each["level"], each["level_version"]))
+    attempts = sum(len(plain.attempts(level + 1)) for level in range(LEVELS))
+    assert sum(each["attempts"] for each in versions) == attempts
+    economy = report("economy", **query)
+    agrees(economy, plain.economy())
+    assert plain.flows() == Counter(
+        {
+            (item["item"], side, flow["reason"]): flow["amount"]
+            for item in economy["items"]
+            for side in ("sources", "sinks")
+            for flow in item[side]
+        }
+    )
+    revenue = sum(product["revenue_usd_cents"] for product in economy["products"])
+    assert revenue == plain.money(plain.named("purchase"))[0]
+    for steps in FUNNELS:
+        agrees(
+            report("funnel", step=[written(*step) for step in steps], **query), plain.funnel(steps)
+        )
+
+
+def written(name, props):
+    conditions = ",".join(f"{prop}={value}".lower() for prop, value in props.items())
+    return f"{name}[{conditions}]" if props else name
+
+
+def check_experiment(report, plain, query):
+    for metric in METRICS:
+        found = report("experiments/trial", metric=metric, level=2, **query)
+        groups = plain.experiment(metric, 2)
+        for variant, (name, values) in zip(found["variants"], groups.items(), strict=True):
+            expected = {
+                "name": name,
+                "players": len(values),
+                "mean": mean(values) if values else None,
+            }
+            both = (values, groups["a"])
+            if name != "a" and all(len(each) > 1 and variance(each) for each in both):
+                expected["p_value"] = p_value(*both, found["unit"] == "share")
+            agrees(variant, expected, metric)
+
+
+def p_value(treatment, control, is_share):
+    if not is_share:
+        return stats.ttest_ind(treatment, control, equal_var=False).pvalue
+    table = [[sum(each), len(each) - sum(each)] for each in (treatment, control)]
+    return stats.chi2_contingency(table, correction=False).pvalue  # the square of the z-test
+
+
+def test_figures_are_the_same_in_any_order_and_after_a_rebuild(world):
+    rng = random.Random("order")
+    events = random_events(rng)
+
+    def figures():
+        report = Reports(world)
+        experiment = [report("experiments/trial", metric=m, level=2) for m in METRICS]
+        return report.everything(), report.everything(app_version="1.1"), experiment
+
+    load(world, sorted(events, key=lambda event: event["at"]))
+    in_order = figures()
+    deliver_untidily(world.reset(), events, rng)
+    assert figures() == in_order
+    start_again(world.rt("analytics"))
+    meanwhile = Reports(world)("levels")
+    assert not meanwhile["levels"] and meanwhile["pending_events"] >= len(events)
+    list(catch_up(world.rt("analytics")))
+    assert figures() == in_order
