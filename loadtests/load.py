@@ -15,7 +15,7 @@ SAMPLE_SECONDS = 2
 
 def run_load(stack: Stack, report: Path, shape: str, players: int, seconds: int) -> list[str]:
     """Returns all that went wrong."""
-    memory = usage.Memory(stack)
+    memory, empty = usage.Memory(stack), usage.stored_bytes(stack)
     with running_swarm(stack, report, shape=shape, players=players, seconds=seconds) as swarm:
         before, started = usage.cpu_seconds(stack), time.monotonic()
         while swarm.running:
@@ -24,7 +24,10 @@ def run_load(stack: Stack, report: Path, shape: str, players: int, seconds: int)
         cpu, took = usage.cpu_since(before, stack), time.monotonic() - started
         results = swarm.results()
     _show_routes(results, took)
-    _show_usage(results, cpu, memory)
+    grown = {name: size - empty[name] for name, size in usage.stored_bytes(stack).items()}
+    _show_costs(results, cpu, grown)
+    if shape == "soak":
+        _show_memory(memory)
     print(f"The report is {report / 'report.html'}")
     return [
         *results.faults(),
@@ -43,20 +46,21 @@ def _show_routes(results: Results, seconds: float) -> None:
     print(f"{results.requests:,} requests in {seconds:.0f} s, {results.shed:,} of them shed")
 
 
-def _show_usage(results: Results, cpu: dict[str, float], memory: usage.Memory) -> None:
+def _show_costs(results: Results, cpu: dict[str, float], grown: dict[str, int]) -> None:
     attempts = max(1, sum(len(each.actions) for each in results.receipts))
     actions = sum(len(log) for each in results.receipts for log in each.actions.values())
-    table = Table("Part", "CPU s", "CPU ms an attempt", box=None)
+    table = Table("Part", "CPU s", "CPU ms an attempt", "KB stored an attempt", box=None)
     for kind, seconds in cpu.items():
-        table.add_row(kind, f"{seconds:.1f}", f"{1000 * seconds / attempts:.1f}")
+        stored = f"{grown[kind] / 1000 / attempts:.1f}" if kind in grown else ""
+        table.add_row(kind, f"{seconds:.1f}", f"{1000 * seconds / attempts:.1f}", stored)
     Console().print(table)
     print(f"{attempts:,} attempts of {actions / attempts:.1f} actions")
-    if len(memory.minutes) >= 4:
-        table = Table(
-            "Process", "MB at first", "half way", "at last", "MB a minute since", box=None
-        )
-        for name, rate in memory.growth().items():
-            sizes = memory.megabytes[name]
-            marks = (sizes[0], sizes[len(sizes) // 2], sizes[-1])
-            table.add_row(name, *(f"{size:.0f}" for size in marks), f"{rate:+.2f}")
-        Console().print(table)
+
+
+def _show_memory(memory: usage.Memory) -> None:
+    table = Table("Process", "MB at first", "half way", "at last", "MB a minute since", box=None)
+    for name, rate in memory.growth().items():
+        sizes = memory.megabytes[name]
+        marks = (sizes[0], sizes[len(sizes) // 2], sizes[-1])
+        table.add_row(name, *(f"{size:.0f}" for size in marks), f"{rate:+.2f}")
+    Console().print(table)

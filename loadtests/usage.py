@@ -1,4 +1,4 @@
-"""What each part of the stack uses: CPU, and memory over time."""
+"""What each part of the stack uses: CPU, disk, and memory over time."""
 
 import statistics
 import time
@@ -10,6 +10,7 @@ import psutil
 
 from infra.stack.part import Part
 from infra.stack.topology import Stack
+from tilefall_kit.settings import SERVICES
 
 # After the warm-up. At the soak's rate, an engine that leaked 1 KB a move would be over this.
 MOST_GROWTH_MB_A_MINUTE = 1.0
@@ -29,6 +30,16 @@ def cpu_since(before: dict[str, float], stack: Stack) -> dict[str, float]:
     return {kind: used - before[kind] for kind, used in cpu_seconds(stack).items()}
 
 
+def stored_bytes(stack: Stack) -> dict[str, int]:
+    """Each service's tables and indexes."""
+    total = "SELECT sum(pg_total_relation_size(relid))::bigint FROM pg_stat_user_tables"
+    sizes = {}
+    for service in SERVICES:
+        with stack.postgres.connect(f"tilefall_{service}") as db:
+            sizes[service] = db.execute(total).fetchall()[0][0]
+    return sizes
+
+
 class Memory:
     """The resident memory of Tilefall's own processes. Postgres is meant to fill its cache."""
 
@@ -46,6 +57,8 @@ class Memory:
     def growth(self) -> dict[str, float]:
         """MB a minute over the second half of the run, by least squares."""
         half = len(self.minutes) // 2
+        if half < 2:
+            return {}
         return {
             name: statistics.linear_regression(self.minutes[half:], sizes[half:]).slope
             for name, sizes in self.megabytes.items()

@@ -36,6 +36,7 @@ if [ -n "$certificate$key" ]; then
     done
 fi
 
+umask 022  # its workers run as another user
 mkdir -p "$folder/settings"
 cp "$here/nginx.conf" "$here/headers.conf" "$here/refusal.conf" "$folder"
 cd "$folder"
