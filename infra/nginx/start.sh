@@ -88,5 +88,9 @@ limit() {
 limit TILEFALL_RATE_ACTIONS 20/second acting_player
 limit TILEFALL_RATE_ACTIONS_BY_ADDRESS 500/second acting_address
 
-ln -sf /dev/stdout access.log
+# Under systemd, standard output is a socket and cannot be opened. The log is then a file here.
+[ ! -L access.log ] || rm access.log
+if (: >>/dev/stdout) 2>/dev/null; then
+    ln -sf /dev/stdout access.log
+fi
 exec nginx -p "$PWD/" -c "$PWD/nginx.conf" -e stderr -g 'daemon off;' "$@"
