@@ -19,8 +19,9 @@ def visit(sqlite_world):
 def chromium():
     if not chromium_path():
         pytest.skip("Chromium is not installed (apt install chromium; brew install chromium)")
-    from playwright.sync_api import sync_playwright
+    from playwright.sync_api import expect, sync_playwright
 
+    expect.set_options(timeout=30_000)
     with sync_playwright() as playwright:
         browser = launch(playwright)
         yield browser

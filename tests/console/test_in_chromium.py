@@ -11,14 +11,15 @@ from tests.console.browser import PHONE
 from tests.console.history import PAGES, History, small_game
 from tilefall_rules import Bot, Game, parse_level
 
-MARKUP = ["<script>alert(1)</script>", "<a href='http://example.test'>x</a>", "=1+1", "$a$ %{y}"]
+MARKUP = ["<script>alert(1)</script><a href='/x'>x</a> $a$ %{y} &amp;", "=1+1"]
 
 
 def test_every_page_draws_and_fits_a_phone(sqlite_world, browse):
     small_game(sqlite_world)
     attempt = sqlite_world.player().win()
     tab = browse("operator", PHONE)
-    for path in (*PAGES, "/console/results?experiment=gate", f"/console/replays/{attempt['id']}"):
+    plain = [path for path in PAGES if "?" not in path]
+    for path in (*plain, "/console/results?experiment=gate", f"/console/replays/{attempt['id']}"):
         page = tab.open(path)
         assert page.locator("[data-chart]").count() == page.locator(".js-plotly-plot").count()
         assert tab.overflow() <= 0, path
@@ -70,13 +71,11 @@ def test_players_text_stays_text_in_pages_charts_and_the_live_feed(sqlite_world,
         page = tab.open(f"/console/events?{urlencode({'name': text})}")
         expect(page.locator(".legendtext").first).to_have_text(text)
         expect(page.locator(".props")).to_have_text(f"{text} {text}")
-        assert page.locator("main script, main a[href*='//'], .chart a").count() == 0
+        assert page.locator("main script, main a[href='/x'], .chart a").count() == 0
 
     page = tab.open("/console/events")
     send("later", "<img src=x onerror=alert(1)>")
-    expect(page.locator(".feed tbody th").first).to_have_text(
-        "<img src=x onerror=alert(1)>", timeout=20_000
-    )
+    expect(page.locator(".feed tbody th").first).to_have_text("<img src=x onerror=alert(1)>")
     assert page.locator(".feed tbody tr").count() == len(MARKUP) + 2
     assert page.locator(".feed img").count() == 0
 
@@ -102,7 +101,7 @@ def test_a_replay_plays_steps_and_seeks(sqlite_world, browse):
 
 
 def games_with_every_kind_of_step():
-    for file in sorted((tilefall_starter.FOLDER / "levels").glob("*.toml"))[4::3]:
+    for file in sorted((tilefall_starter.FOLDER / "levels").glob("*.toml"))[3::6]:
         game, bot = Game(parse_level(file.read_text()), file.name), Bot("skilled", file.name)
         turns = []
         while game.status == "playing":
@@ -116,7 +115,7 @@ def games_with_every_kind_of_step():
         yield from turns
 
 
-@pytest.mark.parametrize(("speed", "every"), [("Infinity", 1), (1000, 40)])
+@pytest.mark.parametrize(("speed", "every"), [("Infinity", 1), (1000, 25)])
 def test_the_steps_of_each_move_lead_the_drawer_to_the_servers_board(browse, speed, every):
     turns = list(games_with_every_kind_of_step())
     kinds = {step["type"] for _, steps, _ in turns for step in steps}

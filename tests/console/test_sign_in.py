@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from tests.console.visitor import Visitor
@@ -32,7 +34,7 @@ def console_with(world, **env):
 
 def routes_of(world):
     for rule in console_with(world).url_map.iter_rules():
-        path = rule.build(dict.fromkeys(rule.arguments, 1))[1]
+        path = re.sub(r"<(?:any\((\w+))?.*?>", lambda found: found[1] or "1", rule.rule)
         for method in rule.methods - {"HEAD", "OPTIONS"}:
             yield rule.rule, method, path
 
