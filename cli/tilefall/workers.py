@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from celery.beat import Scheduler, Service
+from celery.beat import Scheduler, SchedulingError, Service
 from prometheus_client import start_http_server
 
 from tilefall import processes
@@ -64,9 +64,18 @@ def beat(data: Path | None) -> None:
     _beat(celery).start()
 
 
+class _Schedule(Scheduler):  # type: ignore[misc]
+    """In memory. Celery's default writes files to the working directory."""
+
+    def apply_entry(self, entry: Any, producer: Any = None) -> None:
+        try:
+            self.apply_async(entry, producer=producer, advance=False)
+        except SchedulingError as error:  # Celery would log two stacks, several times a second
+            log.warning("wake_up_lost", task=entry.task, cause=str(error))
+
+
 def _beat(celery: Any) -> Any:
-    """Its schedule is in memory. Celery's default writes files to the working directory."""
-    return Service(celery, scheduler_cls=Scheduler)
+    return Service(celery, scheduler_cls=_Schedule)
 
 
 def _set_up(data: Path | None) -> tuple[Host, Any]:
