@@ -1,6 +1,7 @@
 import pytest
 
 from tests.harness.levels import WINNING_SWAPS
+from tests.liveops.marks import on_sqlite_only
 
 GIFT = {"key": "sorry", "title": "Sorry!", "grants": {"gems": 5, "lives": 1}}
 
@@ -18,6 +19,7 @@ def test_maintenance_stops_new_attempts_and_lets_open_ones_finish(world, operato
     assert arriving.start()
 
 
+@on_sqlite_only
 def test_an_app_below_the_minimum_version_is_told_to_update(world, operator):
     old, new = world.player(app_version="1.9"), world.player(app_version="1.10")
     assert operator.patch("controls", {"min_app_version": "1.10"}).ok

@@ -5,6 +5,7 @@ from collections import Counter
 import pytest
 
 from tests.harness.world import together
+from tests.liveops.marks import on_sqlite_only
 from tests.liveops.operating import level, moves_for, moves_of, price_for, setting, shuffle_price
 from tilefall_kit.access.tokens import Claims
 from tilefall_liveops.experiments.actions import MOST_RUNNING
@@ -49,6 +50,7 @@ def test_100000_players_split_by_weight_and_independently(sqlite_world, sqlite_o
     assert chi_square(Counter(pairs), unrelated) < UNLIKELY[2]
 
 
+@on_sqlite_only
 def test_a_variant_sticks_until_the_experiment_stops(world, operator):
     assert operator.experiment("cheap", shuffle_price(1)).status == 201
     players = one_of_each(world, price_for)

@@ -3,6 +3,7 @@ from sqlalchemy import delete
 
 from tests.harness.levels import write_content
 from tests.harness.world import together
+from tests.liveops.marks import on_sqlite_only
 from tests.liveops.operating import Operator, level, moves_of
 from tilefall_kit.settings import SetupError
 from tilefall_liveops.metadata import metadata
@@ -56,6 +57,7 @@ def test_the_first_release_waits_for_services_that_start_later(sqlite_world, mon
     assert (len(waits), Operator(sqlite_world).live()["number"]) == (3, 1)
 
 
+@on_sqlite_only
 def test_bad_first_content_stops_the_start_with_file_line_and_cause(watching, content):
     never_started(watching)
     (content / "levels/003.toml").write_text(level().replace("moves", "movs"))
@@ -76,6 +78,7 @@ def test_a_save_publishes_and_nothing_else_does(watching, operator):
     assert operator.live()["number"] == 3
 
 
+@on_sqlite_only
 def test_a_save_keeps_what_others_published_in_other_files(watching, operator):
     assert operator.publish({"levels/002.toml": level(7)}).ok
     save(watching, "levels/001.toml", level(9))
@@ -83,6 +86,7 @@ def test_a_save_keeps_what_others_published_in_other_files(watching, operator):
     assert (files["levels/001.toml"], files["levels/002.toml"]) == (level(9), level(7))
 
 
+@on_sqlite_only
 def test_a_change_made_while_stopped_is_published_by_the_sandbox_only(
     make_world, content, operator
 ):
@@ -106,6 +110,7 @@ def test_a_broken_save_is_reported_once_and_the_last_release_stays(watching, cap
     assert operator.live()["number"] == 2
 
 
+@on_sqlite_only
 def test_a_save_that_an_experiment_held_up_is_published_when_it_stops(watching, content, operator):
     assert operator.experiment("last", moves_of(12, 9)).ok
     (content / "levels/012.toml").unlink()

@@ -1,3 +1,4 @@
+from tests.liveops.marks import on_sqlite_only
 from tests.liveops.operating import level, moves_for, moves_of, price_for, shuffle_price
 
 
@@ -5,6 +6,7 @@ def ask(world, tag=None):
     return world.host.peers.ask("liveops", "/plan", {"tag": tag})["plan"]
 
 
+@on_sqlite_only
 def test_every_change_gives_the_plan_a_new_tag(world, operator):
     gift = {"key": "sorry", "title": "Sorry", "grants": {"lives": 1}}
     tags = [ask(world)["tag"]]

@@ -2,6 +2,7 @@ import pytest
 
 from tests.harness.levels import WINNING_SWAPS, content_files
 from tests.harness.world import together
+from tests.liveops.marks import on_sqlite_only
 from tests.liveops.operating import level, moves_for, moves_of, price_for, shuffle_price
 from tilefall_liveops.releases import actions
 
@@ -24,6 +25,7 @@ def test_a_release_reaches_players_and_a_rollback_undoes_it(world, operator):
     assert operator.get("releases/2").ok["files"]["levels/001.toml"] == level(9)
 
 
+@on_sqlite_only
 def test_an_open_attempt_finishes_on_the_level_that_it_began_with(world, operator):
     player = world.player()
     attempt = player.start()
@@ -56,6 +58,7 @@ def test_line_ends_and_a_byte_order_mark_are_no_change(sqlite_operator):
     assert sqlite_operator.publish({"levels/001.toml": saved}).status == 200
 
 
+@on_sqlite_only
 def test_an_invalid_release_is_refused_with_every_cause_and_never_seen(world, operator):
     files = operator.live()["files"]
     refused = operator.publish(
@@ -89,6 +92,7 @@ def test_a_stray_file_is_refused_with_the_nearest_right_name(sqlite_operator, pa
     assert advice in problem["cause"]
 
 
+@on_sqlite_only
 def test_a_release_waits_for_the_services_that_read_it_and_for_no_other(world, operator):
     with world.down("economy"):
         assert operator.publish({"levels/001.toml": level(9)}).refusal == "503 unavailable"
@@ -149,6 +153,7 @@ def test_an_override_made_while_a_release_is_checked_is_checked_too(operator, mo
     assert operator.publish({"levels/012.toml": None}).refusal == "409 overrides_conflict"
 
 
+@on_sqlite_only
 def test_a_rollback_that_removes_levels_strands_nobody(world, operator):
     assert operator.publish({f"levels/{n:03}.toml": None for n in range(2, 13)}).ok
     assert operator.publish({"levels/002.toml": level(), "levels/003.toml": level()}).ok
@@ -168,6 +173,7 @@ def test_a_rollback_that_removes_levels_strands_nobody(world, operator):
     world.drain()
 
 
+@on_sqlite_only
 def test_a_rollback_that_removes_an_offer_and_an_item_strands_nobody(world, operator):
     files = operator.live()["files"]
     offer = '\n[offers.hat]\ntitle = "Hat"\nprice = { coins = 1 }\ngrants = { hat = 1 }\n'

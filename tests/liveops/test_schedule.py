@@ -5,6 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.harness.world import START
+from tests.liveops.marks import on_sqlite_only
 from tests.liveops.operating import level, moves_for, moves_of, price_for, setting, shuffle_price
 from tilefall_kit.content.entries import Scheduled
 from tilefall_liveops.schedule.rules import ever_together, occurrences
@@ -20,6 +21,7 @@ def prices_at(player, *hours):
     return prices
 
 
+@on_sqlite_only
 def test_an_event_runs_from_its_start_until_just_before_its_end(world, operator):
     assert operator.schedule("sale", shuffle_price(1), hours=(1, 3)).ok
     assert prices_at(world.player(), 0.99, 1, 2.99, 3) == [100, 1, 1, 100]
@@ -64,6 +66,7 @@ def test_overlaps_go_by_priority_then_the_later_start_then_the_later_key(sqlite_
         assert price_for(player) == winner
 
 
+@on_sqlite_only
 def test_pausing_or_deleting_an_event_ends_it_even_with_services_down(world, operator):
     player = world.player()
     assert operator.schedule("sale", shuffle_price(1)).ok

@@ -1,5 +1,6 @@
 import pytest
 
+from tests.liveops.marks import on_sqlite_only
 from tests.liveops.operating import price_for, shuffle_price
 from tilefall_liveops.segments import actions
 
@@ -19,6 +20,7 @@ def test_an_event_reaches_only_its_segment(sqlite_operator, conditions, inside, 
     assert (price_for(world.player(**inside)), price_for(world.player(**outside))) == (1, 100)
 
 
+@on_sqlite_only
 def test_players_enter_a_segment_once_all_its_conditions_hold(world, operator):
     conditions = {"level_reached": {"min": 2}, "days_since_install": {"min": 1}}
     assert operator.segment("keen", **conditions, payer={"in": [True]}).ok

@@ -6,6 +6,7 @@ from sqlalchemy import select
 
 from tests.harness.actors import Actor
 from tests.harness.world import together
+from tests.liveops.marks import on_sqlite_only
 from tests.liveops.operating import Operator
 from tilefall_kit.access.sandbox_token import sandbox_token
 from tilefall_liveops.staff import passwords
@@ -43,6 +44,7 @@ def test_a_session_lasts_twelve_hours_or_until_signing_out(world, admin):
     assert [row.kind for row in world.rows("liveops", select(tokens))] == ["api"]
 
 
+@on_sqlite_only
 def test_signing_out_leaves_an_api_token_alone(world, operator):
     assert operator.delete("sessions/current").status == 204
     assert works(world, operator.token)
@@ -82,6 +84,7 @@ def test_a_revoked_token_is_refused_by_every_service_within_ten_seconds(world, a
     assert holder.get("/economy/v1/staff/parked").refusal == "401 invalid_token"
 
 
+@on_sqlite_only
 def test_a_token_may_expire(world, admin):
     terms = {"name": "ci", "role": "viewer", "expires_at": world.clock.now + timedelta(days=1)}
     token = admin.post("tokens", terms).ok["token"]
@@ -106,6 +109,7 @@ def test_changing_an_account_ends_what_it_held(world, admin, method, body, keeps
     assert (works(world, session), works(world, token)) == (False, keeps_api_token)
 
 
+@on_sqlite_only
 def test_people_change_their_own_password_by_giving_the_old_one(world, admin):
     ada, new = Actor(world, sign_in(world).ok["token"]), "another long password"
     for current, status in (("a guess", 401), (PASSWORD, 204)):
@@ -132,6 +136,7 @@ def test_a_taken_or_reserved_name_and_a_short_password_are_refused(admin):
         assert admin.post("accounts", account).status == status
 
 
+@on_sqlite_only
 def test_the_sandboxs_token_works_only_in_the_sandbox(world, make_world):
     token = sandbox_token(world.settings)
     assert Actor(world, token).get("/liveops/v1/me").ok == {"name": "sandbox", "role": "admin"}

@@ -2,9 +2,11 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 from tilefall_kit.content.files import ContentError, ContentProblem
+from tilefall_kit.jsons import dumps, loads
 
 
 @dataclass(frozen=True)
@@ -22,15 +24,20 @@ class Override:
     def applied_to(self, text: str) -> str:
         if self.key is None:
             return self.text or ""
-        import tomlkit  # keeps the file's comments and line numbers; slow to load
+        return _with_value(text, self.file, self.key, dumps(self.value))
 
-        try:
-            document = tomlkit.parse(text)
-            _assign(document, self.key.split("."), self.value)
-            return tomlkit.dumps(document)
-        except (LookupError, TypeError, ValueError, tomlkit.exceptions.TOMLKitError) as error:
-            problem = ContentProblem(self.file, f"cannot be set: {error}", key=self.key)
-            raise ContentError([problem]) from None
+
+# Patching is slow, and players' combinations of overrides share most steps, in plan after plan.
+@lru_cache(maxsize=2048)
+def _with_value(text: str, file: str, key: str, value: bytes) -> str:
+    import tomlkit  # keeps the file's comments and line numbers; slow to load
+
+    try:
+        document = tomlkit.parse(text)
+        _assign(document, key.split("."), loads(value))
+        return tomlkit.dumps(document)
+    except (LookupError, TypeError, ValueError, tomlkit.exceptions.TOMLKitError) as error:
+        raise ContentError([ContentProblem(file, f"cannot be set: {error}", key=key)]) from None
 
 
 def patched(files: Mapping[str, str], overrides: Iterable[Override]) -> dict[str, str]:
