@@ -64,9 +64,3 @@ def countdown(seconds: float) -> str:
     if days:
         return f"{days}d {hour}h" if hour else f"{days}d"
     return f"{hour}h {minute:02}m" if hours else f"{minute}:{second:02}"
-
-
-def named(item: str, count: int) -> str:
-    if item == "unlimited_minutes":
-        return f"{count} minutes of unlimited lives"
-    return f"{count} × {CARDS[item][0].lower()}" if item in CARDS else f"{count:,} {item}"

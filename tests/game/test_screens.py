@@ -5,7 +5,7 @@ from datetime import timedelta
 import pygame
 import pytest
 
-from tests.harness.levels import IDLE_SWAP
+from tests.harness.levels import IDLE_SWAP, WINNING_SWAPS
 from tilefall_client import Client
 from tilefall_game.screens.lives import lives_clock
 
@@ -198,3 +198,19 @@ def test_a_window_dragged_to_almost_nothing_still_draws(launch):
         pygame.display.set_mode(size, pygame.RESIZABLE)
         pilot.app.draw()
         assert "close" in pilot.stage.ui.spots
+
+
+def test_a_chest_shows_what_it_holds_and_opens_with_the_win_that_earns_it(launch):
+    pilot = launch()
+    pilot.know_every_card()
+    chest = pilot.server.me()["chests"][0]
+    pilot.click(f"chest_{chest['stars']}")
+    pilot.click("ok")
+    for level in range(1, chest["stars"] // 3 + 1):
+        pilot.server.swap(pilot.server.start(level), *WINNING_SWAPS[3])
+    pilot.stage.player.refresh()
+    pilot.enter_level()
+    pilot.swap(*WINNING_SWAPS[3])
+    pilot.reach("win")
+    pilot.click("next")
+    assert (pilot.screen, pilot.stage.top.grant) == ("reward", chest["reward"])

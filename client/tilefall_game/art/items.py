@@ -195,7 +195,7 @@ def medal(s: Sheet, color: Color) -> None:
     """A level's place on the map."""
     s.fill(s.ellipse(0, 0.26, 0.92, 0.72), NIGHT, alpha=0.28, soft=0.1)
     s.solid(s.ellipse(0, 0.1, 0.86, 0.78), (236, 196, 140), 0.1, rim=0.025)
-    s.fill(s.ellipse(0, -0.02, 0.85, 0.76), WHITE, CREAM)
+    s.solid(s.ellipse(0, -0.02, 0.84, 0.75), lighter(GOLD, 0.62), 0.08, rim=0.02)
     s.jelly(s.ellipse(0, -0.03, 0.68, 0.61), color, 0.24)
 
 

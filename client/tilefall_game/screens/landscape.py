@@ -144,7 +144,7 @@ def _standing_things(column: int, row: int) -> Iterator[Prop]:
 def _landmark(index: int) -> Prop:
     """Ponds and cottages take turns, across the map from the road."""
     along = index * LANDMARK_GAP
-    x = road_x(along) + (-360 if road_x(along) > WIDTH / 2 else 360)
+    x = road_x(along) + (-430 if road_x(along) > WIDTH / 2 else 430)
     if index % 2:
         return x, along, (scenery.pond, region_of(along).ground), 230
     return x, along, (scenery.cottage, SKY if index % 4 else PINK), 150

@@ -15,8 +15,9 @@ from tilefall_game.art.lettering import LIGHT, PLAIN, on
 from tilefall_game.art.palette import GOLD, GRAPE, NIGHT, PINK, SKY, STEEL, TILES, WHITE
 from tilefall_game.motion import clamp
 from tilefall_game.screens import landscape
+from tilefall_game.screens.chest import ChestDialog
 from tilefall_game.screens.daily import DailyDialog
-from tilefall_game.screens.dialog import MIDDLE, Dialog, Notice
+from tilefall_game.screens.dialog import MIDDLE, Dialog
 from tilefall_game.screens.goals import GoalsDialog
 from tilefall_game.screens.landscape import RISE, road_x, screen_y
 from tilefall_game.screens.lives import LivesDialog, lives_clock
@@ -117,11 +118,8 @@ class MapScene(Screen):
 
     def _draw_chest(self, ui: Ui, chest: Chest, along: int) -> None:
         x, y = at = landscape.beside_road(along), screen_y(along, self.focus)
-        opened, missing = chest.get("opened"), chest["stars"] - self.player.me["total_stars"]
-        holds = ", ".join(words.named(item, count) for item, count in chest["reward"].items())
-        text = f"You found {holds} here." if opened else f"{missing} more stars open it: {holds}."
+        opened, about = chest.get("opened"), partial(ChestDialog, chest=chest)
         picture = "open_chest" if opened else "chest"
-        about = partial(Notice, title="Star chest", text=text, picture=picture)
         zoom = ui.spot(f"chest_{chest['stars']}", box(at, 84, 84), self._opener(about))
         ui.picture((glyphs.glow, GOLD), at, 150, alpha=0 if opened else 0.8)
         ui.picture(picture, at, 88, zoom)
