@@ -5,7 +5,7 @@ from tests.harness.world import together
 ATTEMPTS = "/engine/v1/attempts"
 
 
-@pytest.mark.parametrize("key", [None, "", '""', "k" * 256])
+@pytest.mark.parametrize("key", [None, "", '""', "k" * 256, "clé", "a\0"])
 def test_a_key_must_be_given(sqlite_world, key):
     refused = sqlite_world.player().post(ATTEMPTS, {"level": 1}, key=key)
     assert refused.refusal == "400 idempotency_key_required"

@@ -4,8 +4,11 @@ from pathlib import Path
 import pytest
 
 from tests.harness.world import together
+from tilefall.services import load_service
+from tilefall_kit.background import connect
 from tilefall_kit.data_folder import with_secrets
-from tilefall_kit.settings import Settings, SetupError
+from tilefall_kit.host import Host
+from tilefall_kit.settings import SERVICES, Settings, SetupError
 
 POSTGRES = {"TILEFALL_DATABASE_URL": "postgresql://db/tilefall_{service}"}
 
@@ -16,6 +19,9 @@ POSTGRES = {"TILEFALL_DATABASE_URL": "postgresql://db/tilefall_{service}"}
         ({"TILEFALL_SANDBOX": "maybe"}, "TILEFALL_SANDBOX must be true or false, not 'maybe'"),
         ({"TILEFALL_DATABASE_POOL": "0"}, "TILEFALL_DATABASE_POOL must be a whole number above 0"),
         ({"TILEFALL_DATABASE_URL": "postgresql://db/one"}, "needs {service}"),
+        ({"TILEFALL_BROKER_URL": "redis://:pass/word@host"}, "TILEFALL_BROKER_URL must look like"),
+        ({"TILEFALL_BROKER_URL": "amqp://host"}, "TILEFALL_BROKER_URL must look like"),
+        ({"TILEFALL_ENGINE_URL": "engine:8000"}, "TILEFALL_ENGINE_URL must look like"),
         (POSTGRES, "set TILEFALL_TOKEN_KEYS"),
         ({**POSTGRES, "TILEFALL_TOKEN_KEYS": "short"}, "at least 32 characters"),
         ({**POSTGRES, "TILEFALL_TOKEN_KEYS": "k" * 32}, "set TILEFALL_SERVICE_SECRETS"),
@@ -33,6 +39,22 @@ def test_embedded_secrets_are_made_once_and_kept_private(tmp_path):
     [file] = (tmp_path / "data").iterdir()
     assert file.stat().st_mode & 0o777 == 0o600
     assert made[0].token_keys[0] not in repr(made[0])
+
+
+@pytest.mark.parametrize("name", ["a?b", "100%41", "é #1"])
+def test_the_databases_stay_in_the_data_folder_whatever_its_name(tmp_path, name):
+    host = Host(with_secrets(Settings(data=tmp_path / name)), load_service)
+    host.migrate(SERVICES)
+    host.close()
+    with connect(host.settings).connection() as broker:
+        broker.SimpleQueue("any").put("wake up")
+    found = {path.relative_to(tmp_path).as_posix() for path in tmp_path.rglob("*.db")}
+    assert found == {f"{name}/{each}.db" for each in (*SERVICES, "broker")}
+
+
+def test_another_projects_celery_settings_are_ignored(monkeypatch):
+    monkeypatch.setenv("CELERY_BROKER_URL", "memory://")
+    assert connect(Settings()).conf.broker_url.startswith("sqla+sqlite:")
 
 
 def test_every_setting_is_documented():

@@ -14,7 +14,7 @@ from tilefall.backups import archive
 from tilefall.backups.taking import sqlite_files
 from tilefall.failure import Failure
 from tilefall.services import load_service
-from tilefall_kit.settings import SERVICES, Settings
+from tilefall_kit.settings import SERVICES, Settings, sqlite_url
 from tilefall_kit.storage import tables as kit
 from tilefall_kit.storage.database import Database
 from tilefall_kit.storage.migrate import migrate
@@ -54,7 +54,7 @@ def _into_postgres(settings: Settings, source: Path) -> datetime:
             uncommitted.callback(target.close)
             migrate(target, service.versions)
             into = uncommitted.enter_context(target.write())
-            backup = Database(f"sqlite:///{folder / name}.db")
+            backup = Database(sqlite_url(folder, name))
             uncommitted.callback(backup.close)
             with backup.read() as out_of:
                 for table in (*kit.metadata.sorted_tables, *service.metadata.sorted_tables):
@@ -70,7 +70,7 @@ def _unpacked(source: Path, within: Path | None) -> Iterator[tuple[Path, datetim
         print(f"Unpacking {source}", file=sys.stderr)
         taken_at = archive.unpack(source, folder)
         for name in SERVICES:
-            database = Database(f"sqlite:///{folder / name}.db")
+            database = Database(sqlite_url(folder, name))
             try:
                 migrate(database, load_service(name).versions)
             finally:

@@ -1,4 +1,5 @@
 import os
+import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -12,7 +13,9 @@ app = typer.Typer()
 @app.command()
 def serve(
     services: Services = None,
-    host: Annotated[str, typer.Option(help="The address to listen on.")] = "127.0.0.1",
+    host: Annotated[
+        str, typer.Option(help="The address to listen on. Face the internet only behind a proxy.")
+    ] = "127.0.0.1",
     port: Annotated[int, typer.Option(min=1, max=65535, metavar="N")] = 8000,
     data: Data = None,
     content: Annotated[
@@ -39,6 +42,8 @@ def serve(
 
     def announce() -> None:
         print(f"Serving {', '.join(names) or 'Tilefall'} at {url}", flush=True)
+        if not settings.embedded and not settings.broker_url:
+            print("No message is swept until TILEFALL_BROKER_URL is set.", file=sys.stderr)
         if not names or "console" in names:
             link = console_link(url, sandbox_token(settings))
             print(f"Console: {link if settings.sandbox else f'{url}/console/'}", flush=True)

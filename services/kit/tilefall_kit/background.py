@@ -1,5 +1,6 @@
 """Celery: each job is a task with no arguments, so the broker holds only wake-up calls."""
 
+import os
 import threading
 from collections.abc import Callable
 from functools import partial
@@ -14,7 +15,7 @@ from tilefall_kit.jobs import jobs_of
 from tilefall_kit.logs import log
 from tilefall_kit.problems import Problem
 from tilefall_kit.service import Job
-from tilefall_kit.settings import SERVICES, Settings, SetupError
+from tilefall_kit.settings import SERVICES, Settings, SetupError, sqlite_url
 from tilefall_kit.storage.database import OUTAGES, Database
 
 QUEUES = ("quick", "slow")
@@ -26,10 +27,13 @@ def broker_url(settings: Settings) -> str:
         return settings.broker_url
     if not settings.embedded:
         raise SetupError("set TILEFALL_BROKER_URL, such as redis://localhost:6379/0")
-    return f"sqla+sqlite:///{settings.data.resolve() / 'broker.db'}"
+    return f"sqla+{sqlite_url(settings.data, 'broker')}"
 
 
 def connect(settings: Settings) -> Any:
+    # Celery puts these before anything that it is told, and they belong to some other project.
+    for variable in [name for name in os.environ if name.startswith("CELERY_")]:
+        del os.environ[variable]
     celery = Celery("tilefall", broker=broker_url(settings), set_as_current=False)
     celery.conf.update(
         task_ignore_result=True,

@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, TypeVar, get_type_hints
+from urllib.parse import quote, urlsplit
 
 SERVICES = ("engine", "economy", "progress", "analytics", "liveops")
 
@@ -32,6 +33,13 @@ class Settings:
     trusted_proxies: tuple[str, ...] = ()
     env: Mapping[str, str] = field(default_factory=dict, repr=False)
 
+    def __post_init__(self) -> None:
+        if self.broker_url:
+            _check_url("TILEFALL_BROKER_URL", self.broker_url, "redis://host:6379/0")
+        for service in SERVICES:
+            if url := self.url_of(service):
+                _check_url(f"TILEFALL_{service.upper()}_URL", url, "http://host:8000")
+
     @classmethod
     def from_env(cls, env: Mapping[str, str]) -> "Settings":
         ours = {name: value for name, value in env.items() if name.startswith("TILEFALL_")}
@@ -46,7 +54,7 @@ class Settings:
         if url:
             return url
         if not self.database_url:
-            return f"sqlite:///{self.data.resolve() / service}.db"
+            return sqlite_url(self.data, service)
         if "{service}" not in self.database_url:
             raise SetupError(
                 "TILEFALL_DATABASE_URL needs {service} in it, since each service has its own "
@@ -68,6 +76,11 @@ def threads_for(max_requests: int) -> int:
     return 2 * max_requests + 16
 
 
+def sqlite_url(folder: Path, name: str) -> str:
+    """Quoted, since a folder's path may hold a ? or a %."""
+    return f"sqlite:///{quote(str(folder.resolve() / name))}.db"
+
+
 def read_settings(cls: type[T], env: Mapping[str, str]) -> T:
     """Fill any dataclass of settings from the environment. An empty variable counts as unset."""
     values = {}
@@ -81,6 +94,18 @@ def read_settings(cls: type[T], env: Mapping[str, str]) -> T:
             except (KeyError, ValueError):
                 raise SetupError(f"{variable} must be {expected}, not {text!r}") from None
     return cls(**values)
+
+
+def _check_url(variable: str, url: str, example: str) -> None:
+    """The refusal leaves the value out, since it may hold a password."""
+    scheme = urlsplit(example).scheme
+    try:
+        parts = urlsplit(url)
+        if parts.scheme in (scheme, f"{scheme}s") and parts.hostname and parts.port != 0:
+            return
+    except ValueError:
+        pass
+    raise SetupError(f"{variable} must look like {example}, with any password percent-encoded")
 
 
 def _flag(text: str) -> bool:

@@ -32,8 +32,8 @@ class Key:
         key = header.strip()
         if len(key) >= 2 and key[0] == key[-1] == '"':
             key = key[1:-1]
-        if not 1 <= len(key) <= LONGEST_KEY or "\0" in key:
-            detail = f"Send an Idempotency-Key header of 1 to {LONGEST_KEY} characters."
+        if not 1 <= len(key) <= LONGEST_KEY or not (key.isascii() and key.isprintable()):
+            detail = f"Send an Idempotency-Key header of 1 to {LONGEST_KEY} ASCII characters."
             raise Problem(400, "idempotency_key_required", detail)
         self._rt = rt
         self._identity = {"caller": caller, "key": key}
