@@ -160,8 +160,8 @@ def write_results(environment: Environment) -> None:
     routes = {
         f"{entry.method} {entry.name}": {
             "requests": entry.num_requests,
-            "p50_ms": entry.get_response_time_percentile(0.5),
-            "p99_ms": entry.get_response_time_percentile(0.99),
+            "p50_ms": round(entry.get_response_time_percentile(0.5)),
+            "p99_ms": round(entry.get_response_time_percentile(0.99)),
         }
         for entry in run.judged.entries.values()
     }
