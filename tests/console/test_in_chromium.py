@@ -3,7 +3,6 @@
 import json
 from urllib.parse import urlencode
 
-import pytest
 from playwright.sync_api import expect
 
 import tilefall_starter
@@ -42,7 +41,7 @@ def test_a_person_signs_in_finds_their_way_on_a_phone_and_signs_out(sqlite_world
     expect(page.get_by_text("You are signed out")).to_be_visible()
 
 
-def test_filters_go_into_the_url_metrics_explain_themselves_and_tables_sort(sqlite_world, browse):
+def test_the_levels_page_filters_sorts_explains_and_leads_to_a_level(sqlite_world, browse):
     small_game(sqlite_world)
     tab = browse("viewer")
     page = tab.open("/console/levels")
@@ -56,6 +55,12 @@ def test_filters_go_into_the_url_metrics_explain_themselves_and_tables_sort(sqli
     expect(reached).to_have_text(["4", "6"])
     page.locator("th", has_text="Near misses").get_by_role("note").focus()
     expect(page.locator(".tooltip")).to_contain_text("at most 10% of the objectives")
+
+    bar = page.locator(".chart").first.locator(".bars .point").last
+    bar.hover(force=True)
+    expect(page.locator(".hoverlayer").first).to_contain_text("needs attention")
+    bar.click(force=True)
+    page.wait_for_url("**/console/levels/2?platform=android", wait_until="commit")
 
 
 def test_players_text_stays_text_in_pages_charts_and_the_live_feed(sqlite_world, browse):
@@ -71,6 +76,8 @@ def test_players_text_stays_text_in_pages_charts_and_the_live_feed(sqlite_world,
         page = tab.open(f"/console/events?{urlencode({'name': text})}")
         expect(page.locator(".legendtext").first).to_have_text(text)
         expect(page.locator(".props")).to_have_text(f"{text} {text}")
+        page.locator(".chart").hover()
+        expect(page.locator(".hoverlayer")).to_contain_text(text[:25])
         assert page.locator("main script, main a[href='/x'], .chart a").count() == 0
 
     page = tab.open("/console/events")
@@ -115,21 +122,20 @@ def games_with_every_kind_of_step():
         yield from turns
 
 
-@pytest.mark.parametrize(("speed", "every"), [("Infinity", 1), (1000, 25)])
-def test_the_steps_of_each_move_lead_the_drawer_to_the_servers_board(browse, speed, every):
+def test_the_steps_of_each_move_lead_the_drawer_to_the_servers_board(browse):
     turns = list(games_with_every_kind_of_step())
     kinds = {step["type"] for _, steps, _ in turns for step in steps}
     assert kinds >= {"swap", "clear", "fall", "drop", "shuffle"}
-    turns = turns[2::every]
-    script = """async ([turns, speed]) => {
+    # The first few, a shuffle among them, are also animated.
+    script = """async (turns) => {
       const { BoardView } = await import(new URL("board.js", document.scripts[0].src));
       const boards = [];
       for (const [before, steps] of JSON.parse(turns)) {
-        const view = new BoardView(document.querySelector("main"), before);
-        await view.play(steps, Number(speed));
+        const view = new BoardView(document.createElement("div"), before);
+        await view.play(steps, boards.length < 4 ? 1000 : Infinity);
         boards.push(view.rows);
       }
       return boards;
     }"""
-    boards = browse(None).open("/console/sign-in").evaluate(script, [json.dumps(turns), speed])
+    boards = browse(None).open("/console/sign-in").evaluate(script, json.dumps(turns))
     assert boards == [after for _, _, after in turns]

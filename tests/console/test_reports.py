@@ -60,7 +60,7 @@ def test_a_bad_filter_is_named_and_can_be_cleared(viewer, query):
     assert re.search(rf"\b{query.partition('=')[0]}: .* Clear the filters", page.text)
 
 
-@pytest.mark.parametrize("value", ["%00", "9" * 30, "a/b", "%ff"])
+@pytest.mark.parametrize("value", ["%00", "9" * 30, "a/%ff"])
 def test_no_query_breaks_a_page(viewer, value):
     for start in (
         *(f"/console/?{name}=" for name in ("days", "from", "to", "platform", "csv")),

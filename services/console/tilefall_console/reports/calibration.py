@@ -129,7 +129,7 @@ def propose(
         raise NoSuggestion(
             f"No limit up to {choices[-1].moves} moves is predicted to give {percent(target)}. "
             f"The nearest is {percent(best.win_rate)}, with {best.moves}. "
-            f"Change the board or the objectives."
+            "Aim nearer to that, or change the board or the objectives."
         )
     return best
 

@@ -11,6 +11,7 @@ from tilefall_console.reports.releases import recent_releases, release_marks
 from tilefall_kit.jsons import Json
 
 FEED_LENGTH = 25
+LONG_VALUE = 11
 MOST_STEPS = 10
 
 FUNNELS = {
@@ -80,6 +81,10 @@ def _feed() -> Json:
     query = {name: request.args.get(name) for name in names}
     limit = 200 if "csv" in request.args else FEED_LENGTH
     page: Json = backend.get("/analytics/v1/reports/feed", **query, limit=limit)
+    for event in page["items"]:
+        # A row shows one line of props, which a long id would otherwise fill.
+        props = sorted(event["props"].items(), key=lambda prop: len(str(prop[1])) > LONG_VALUE)
+        event["props"] = dict(props)
     return page
 
 

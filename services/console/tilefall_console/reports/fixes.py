@@ -30,6 +30,7 @@ def fixes() -> ResponseReturnValue:
     adviser = Adviser(filters, live, reasons)
     advised, target = [adviser.on(level) for level in reasons], adviser.target
     suggestions = [each for each in advised if not each.already_won(target)]
+    suggestions.sort(key=lambda each: each.proposal is None)
     return answer(
         "fixes",
         filters,

@@ -79,7 +79,7 @@ function xAxis(chart, width) {
     case "names":
       return { type: "category", dtick: Math.ceil(new Set(xs).size / (room * 2.2)) };
     case "percent":
-      return { type: "linear", tickformat: TICKS.percent, hoverformat: HOVER.percent };
+      return { type: "linear", range: [0, 1.01], tickformat: TICKS.percent, hoverformat: HOVER.percent };
     default:
       return { type: "linear", tickformat: "d", ...(new Set(xs).size <= room * 1.5 && { dtick: 1 }) };
   }
