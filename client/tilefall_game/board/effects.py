@@ -21,6 +21,8 @@ SHAKE_FROM_DEPTH = 3
 SHAKE_A_DEPTH = 3.0
 STRONGEST_SHAKE = 18.0
 RING_SIZE = 1.1
+CROWDED = 28
+"""Amid this many flares, a ring on each tile adds only cost."""
 PRAISE = ("Nice!", "Great!", "Brilliant!", "Dazzling!", "Unstoppable!")
 DEBRIS = {"ice": FROST, "chain": STEEL, "blocker": STEEL, "collectible": PINK, "drop": GOLD}
 LINES = {
@@ -140,7 +142,8 @@ class Effects:
     def _removed(self, removed: events.Removed) -> None:
         if color := TILES.get(removed.piece[0]):
             at, size = self._view.centre(removed.at), self._view.cell * RING_SIZE
-            self._add(0.25, partial(flares.bloom, (glyphs.ring, color), at, size))
+            if len(self._flares) < CROWDED:
+                self._add(0.25, partial(flares.bloom, (glyphs.ring, color), at, size))
             self._shards(removed.at, color, 4)
 
     def _hit(self, hit: events.Hit) -> None:

@@ -10,7 +10,6 @@ from tilefall_client import EMPTY, HOLE, Board, Cell
 from tilefall_game.art import glyphs, slabs
 from tilefall_game.art.palette import LEAF, TILES
 from tilefall_game.board.events import At
-from tilefall_game.motion import clamp
 from tilefall_game.ui.canvas import Canvas, box
 from tilefall_game.ui.pool import Pool
 
@@ -18,6 +17,7 @@ CENTRE = (682, 380)
 ROOM = 672
 LARGEST_CELL = 92
 PIECE_SIZE = 0.96
+ZOOM_STEPS = 10
 BOUNCE_SECONDS = 0.22
 PIECES = ("@", "X", "X2", *(color + mark for color in TILES for mark in ("", "-", "|", "*")))
 """Painted with the tray, since painting one in the middle of a cascade would drop a frame."""
@@ -55,6 +55,7 @@ class BoardView:
     def show(self, rows: list[str]) -> None:
         """Jump to a board, with no animation."""
         self.board = Board(rows)
+        self._chained = [at for at in self.board if self.board[at].chained]
         self._iced = [at for at in self.board if self.board[at].ice]
         for sprite in self.sprites.values():
             self.pool.give_back(sprite)
@@ -127,6 +128,7 @@ class BoardView:
     def draw_pieces(self, canvas: Canvas, nudges: dict[At, Vector2], *, calm: bool) -> None:
         for at, sprite in self.sprites.items():
             self._draw(canvas, sprite, nudges.get(at), calm)
+        for at in self._chained:
             if self.board[at].chained:
                 canvas.picture("chain", self.centre(at), self.cell)
         for sprite in self.leaving:
@@ -134,15 +136,17 @@ class BoardView:
 
     def _draw(self, canvas: Canvas, sprite: Sprite, nudge: Vector2 | None, calm: bool) -> None:
         x, y, zoom, squash = sprite.x, sprite.y, sprite.zoom, 0.0
+        zoom = round(zoom * ZOOM_STEPS) / ZOOM_STEPS
         if nudge:
             x, y = x + nudge.x, y + nudge.y
         if sprite.bounce and not calm:
-            squash = round(0.13 * math.sin(math.pi * sprite.bounce / BOUNCE_SECONDS), 2)
+            squash = 0.04 * round(3 * math.sin(math.pi * sprite.bounce / BOUNCE_SECONDS))
             y += squash * 0.45
         if sprite.piece[-1] in "*@" and not calm:
             zoom *= 1 + 0.035 * math.sin(self._time * 5 + x + y)
-        alpha = clamp(1 + (sprite.y - self._entries[round(sprite.x)]) * 1.25)
-        if alpha:
+        # A new piece fades in as it nears the cell where it enters.
+        alpha = 1 + (sprite.y - self._entries[round(sprite.x)]) * 1.25
+        if alpha > 0:
             at = self.centre((x, y))
             canvas.picture(
                 sprite.piece, at, self.cell * PIECE_SIZE, zoom, squash=squash, alpha=alpha
