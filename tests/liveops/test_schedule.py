@@ -1,4 +1,5 @@
 from datetime import timedelta
+from itertools import product
 
 import pytest
 from hypothesis import given
@@ -110,6 +111,22 @@ def test_events_that_are_invalid_only_together_may_not_overlap(sqlite_operator):
     refused = sqlite_operator.schedule("low", third, hours=(169, 175))
     assert "event high together with the scheduled event low" in refused.json["detail"]
     assert sqlite_operator.schedule("low", third, hours=(170, 175)).ok
+
+
+@pytest.mark.parametrize("kinds", list(product(("schedule", "experiment"), repeat=2)), ids="-".join)
+@pytest.mark.parametrize("order", [1, -1])
+def test_overrides_in_different_files_are_checked_together(sqlite_operator, kinds, order):
+    economy = sqlite_operator.live()["files"]["economy.toml"]
+    assert sqlite_operator.publish(
+        {"economy.toml": economy.replace("[wallet]", "[wallet]\nhat = 0")}
+    ).ok
+    pays_hats = setting("progress.toml", "rewards.first_win.hat", 1)
+    has_no_hats = {"file": "economy.toml", "text": economy}
+    first, second = (pays_hats, has_no_hats)[::order]
+    assert getattr(sqlite_operator, kinds[0])("first", first).ok
+    refused = getattr(sqlite_operator, kinds[1])("second", second)
+    assert refused.refusal == "422 invalid_content"
+    assert "rewards.first_win.hat" in refused.json["detail"]
 
 
 @pytest.mark.parametrize(

@@ -47,10 +47,10 @@ def require_valid(problems: Sequence[ContentProblem]) -> None:
 def require_fitting(
     rt: Runtime, files: Mapping[str, str], layer: Layer, others: Sequence[Layer]
 ) -> None:
-    """Refuse a new layer that is invalid alone, or beside another that shares a file with it."""
+    """Refuse a new layer that is invalid alone, or beside another that it could upset."""
     require_valid(problems_under(rt, files, [layer]))
     for other in others:
-        if other.files & layer.files:
+        if layer.could_upset(other):
             pair = sorted([other, layer], key=lambda each: (each.kind == "experiment", each.rank))
             require_valid(problems_under(rt, files, pair))
 

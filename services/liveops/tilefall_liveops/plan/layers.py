@@ -8,6 +8,7 @@ from typing import Literal
 from tilefall_kit.content.entries import Experiment, Scheduled
 from tilefall_kit.content.overrides import Override
 from tilefall_kit.content.plan import Plan
+from tilefall_liveops.releases.layout import SERVICE_FILES
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,11 @@ class Layer:
     @property
     def files(self) -> set[str]:
         return {override.file for override in self.overrides}
+
+    def could_upset(self, other: "Layer") -> bool:
+        """Services' files refer to each other, as a reward names an item. A level stands alone."""
+        in_services = (not each.files.isdisjoint(SERVICE_FILES) for each in (self, other))
+        return bool(self.files & other.files) or all(in_services)
 
 
 def entry_layer(entry: Scheduled) -> Layer:
