@@ -66,12 +66,17 @@ def main() -> None:
             env["TILEFALL_DATABASE_URL"] = postgres.create_databases("bench")
             database = [psutil.Process(postgres.process.pid)]
         server = stack.enter_context(Served(folder / "data", env=env))
+        serving = [psutil.Process(server.process.pid)]
         if database:  # beside Postgres, the worker is a process of its own
             quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
             for command in ("worker", "beat"):
-                stack.callback(processes.start(command, env=env, **quiet).kill)
+                process = processes.start(command, env=env, **quiet)
+                stack.callback(process.kill)
+                serving.append(psutil.Process(process.pid))
         print(f"{options.events:,} events on {options.database}; load {psutil.getloadavg()[0]:.1f}")
+        before = cpu_seconds(serving)
         measure_import(file, options.events, env, Client(server.url), database)
+        print(f"the server and its worker used {cpu_seconds(serving) - before:.0f} CPU s meanwhile")
         token = tilefall("staff", "token", "--role", "viewer", env=env).stdout.strip()
         measure_lag(server)
         server.kill()  # so that the first of each report's times is a cold one

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from datetime import timedelta
+from functools import cache
 from statistics import mean, median
 from types import SimpleNamespace
 
@@ -35,7 +36,7 @@ class Plain:
         self.now, self.today, self.filters = now, now.date(), filters
         self.first, self.last, self.days = first, last, days_between(first, last)
         self.matching = [e for e in self.all if self.matches(e.player, e.day)]
-        self.created = {e.player: e for e in self.all if e.name == "player_created"}
+        self.named, self.players_active = cache(self.named), cache(self.players_active)
         self.active = {(e.player, e.day) for e in self.all if own_doing(e)}
 
     def matches(self, player, day):
@@ -186,7 +187,7 @@ class Plain:
         }
 
     def journeys(self, level):
-        top = max(e.props["level"] for e in self.all if e.props.get("outcome") in ("won", "lost"))
+        top = max(e.props.get("level", 0) for e in self.all)
         n = Counter()
         for player, events in self.of.items():
             tries = [e for e in events if "level" in e.props]

@@ -109,6 +109,16 @@ def test_new_names_run_out_but_known_ones_and_the_services_own_do_not(make_world
     assert "limit of 2 distinct names" in answer["rejected"][0]["detail"]
     assert send(player, {"id": "again", "name": "a"}).ok["accepted"] == 1
     assert not deliver(world, [event("lives_emptied")])
+    assert load(world, [event("imported"), event("a")]).accepted == 2
+
+
+def test_one_player_cannot_use_up_the_names(world):
+    player, many = world.player(), range(500)
+    assert send(player, *({"id": "same", "name": f"n{n}"} for n in many)).ok["accepted"] == 1
+    answer = send(player, *({"id": n, "name": f"m{n}"} for n in many)).ok
+    assert answer["accepted"] == 29
+    assert "limit of 30 new names from one player" in answer["rejected"][0]["detail"]
+    assert send(world.player(), {"id": "1", "name": "tap"}).ok["accepted"] == 1
 
 
 def test_batches_are_rate_limited(make_world):

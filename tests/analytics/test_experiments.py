@@ -82,7 +82,7 @@ def spending(rng, conversion, shape):
 @pytest.mark.parametrize(("means", "draw"), [([0.4] * 3, None), ([0.04] * 2, spending)])
 def test_a_thousand_aa_tests_looked_at_daily_rarely_declare_a_winner(means, draw):
     declared, naive = winners(1000, means, draw)
-    print(f"declared {declared}, by the fixed-horizon p-value {naive}")
+    print(f"A winner in {declared:.1%} of them; by the fixed-horizon p-value, in {naive:.1%}.")
     assert declared <= 0.05 < naive
 
 

@@ -66,8 +66,9 @@ def test_every_metric_equals_a_plain_computation(world, seed, monkeypatch):
     some_days = {"first": last - timedelta(days=rng.randint(0, 25)), "last": last}
     all_days = {"first": TODAY - timedelta(days=DAYS + 1), "last": TODAY}
     for query in (some_days, all_days | FILTERS[seed]):
-        check_reports(Reports(world), Plain(events, START, **query), query)
-        check_experiment(Reports(world), Plain(events, START, **query), query)
+        report, plain = Reports(world), Plain(events, START, **query)
+        check_reports(report, plain, query)
+        check_experiment(report, plain, query)
 
 
 def check_reports(report, plain, query):

@@ -81,6 +81,13 @@ def test_a_wall_heads_the_levels_that_need_attention(sqlite_world, report):
     assert (levels["levels"][-1]["finished"], levels["levels"][-1]["churned"]) == (10, 0)
 
 
+def test_with_no_word_on_the_last_level_it_is_the_highest_that_anyone_started(sqlite_world, report):
+    load(sqlite_world, [event("level_ended", "a", 10, level=2, outcome="won")])
+    assert (report("levels/2")["finished"], report("levels/2")["churned"]) == (1, 0)
+    load(sqlite_world, [event("level_started", "b", level=3)])
+    assert (report("levels/2")["finished"], report("levels/2")["churned"]) == (0, 1)
+
+
 def test_the_feed_pages_back_through_what_matches(world):
     events = [event("tap", f"p{n % 2}", days_ago=n // 300, n=n) for n in range(900)]
     load(world, [event("player_created", "p1", 9, platform="ios"), *events])

@@ -110,6 +110,26 @@ def test_times_may_be_written_in_many_ways(at):
     assert read(TABLE.replace(AT, at)) == EVENTS
 
 
+def test_an_optional_prop_that_means_something_else_is_kept():
+    props = {"day": "2026-03-01", "release": "1.4.2", "test": "B"}
+    table = (
+        f"id,name,player_id,at,{','.join(props)}\n1,signed_in,p,{AT},{','.join(props.values())}\n"
+    )
+    lines = b"".join(WRITERS["jsonl"]([event("signed_in", **props)]))
+    assert read(table)[0]["props"] == read(lines)[0]["props"] == props
+
+
+def test_a_continue_in_a_table_may_be_a_flag_or_how_it_was_paid(sqlite_world):
+    rows = [
+        f"{n},level_ended,p,{AT},1,won,yes,{taken}"
+        for n, taken in enumerate(["TRUE", "Gems", "no", ""])
+    ]
+    header = "id,name,player_id,at,level,outcome,continue_offered,continue_taken"
+    load(sqlite_world, read("\n".join([header, *rows])))
+    level = Reports(sqlite_world)("levels/1")
+    assert (level["continue_rate"], level["continue_rate_by_gems"]) == (0.5, 0.25)
+
+
 def test_what_is_ambiguous_needs_an_option():
     dated = TABLE.replace(AT, "02/03/2026")
     assert read(dated)[0].endswith("may be two dates. Add --day-first or --month-first.")
@@ -124,8 +144,8 @@ def test_what_is_ambiguous_needs_an_option():
         (TABLE, "4999", "49.99", "4: usd_cents must be a whole number"),
         (TABLE, "4999", "4.000", "4: usd_cents is '4.000', which may be thousands or a decimal"),
         (TABLE, "4999", "", "4: purchase needs the prop usd_cents"),
-        (TABLE, "true", "perhaps", "3: quit must be true or false"),
-        (TABLE, "0.25", "#DIV/0!", "3: objectives_left must be a number"),
+        (TABLE, ",12,", ",#DIV/0!,", "3: level must be a number"),
+        (LINES, "4999", '4999,"test":"perhaps"', "3: test must be true or false"),
         (TABLE, "3,purchase", "1.23E+15,purchase", "4: id is 1.23E+15: a spreadsheet has rounded"),
         (TABLE, "4999", "4,999,x", "4: the row has 14 cells, and the header has 12"),
         (TABLE, ",,,,Café\n", "", "5: the file ends in the middle of this row"),
@@ -219,3 +239,13 @@ def test_the_commands_import_export_and_rebuild(tmp_path):
     assert read(out.read_bytes()) == EVENTS
     missing = tilefall("analytics", "import", tmp_path / "none.csv", data)
     assert missing.returncode == 1 and "No such file" in missing.stderr
+
+
+def test_the_rows_before_a_break_are_imported_and_rolled_up(world, monkeypatch):
+    monkeypatch.setattr("tilefall_analytics.transfer.actions.ROWS_PER_WRITE", 3)
+    events = WRITERS["jsonl"](event("tap") for _ in range(40))
+    file, totals, causes = as_file(b"".join([*events, b"7\n{\n"])), Imported(), {}
+    with pytest.raises(UnreadableFile):
+        list(import_events(world.rt("analytics"), read_file(file), totals, causes.__setitem__))
+    assert (totals, list(causes)) == (Imported(accepted=40, rejected=1), [41])
+    assert Reports(world).counts() == {"tap": 40}

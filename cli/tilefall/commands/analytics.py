@@ -126,6 +126,8 @@ def _analytics(data: Path | None, create: bool = False) -> Iterator["Runtime"]:
     with opened(data, ["analytics"], create=create) as host:
         # Millions of small rows would set the collector off again and again, to find no cycle.
         gc.set_threshold(200_000)
+        # The thread that feeds Postgres needs the interpreter often, and only for a moment.
+        sys.setswitchinterval(0.0005)
         try:
             yield host.runtime("analytics")
         except OUTAGES as error:

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from tilefall_analytics.events import actions as events
 from tilefall_analytics.events import api as events_api
-from tilefall_analytics.events.store import event_settings
+from tilefall_analytics.events.names import name_settings
 from tilefall_analytics.experiments import api as experiments_api
 from tilefall_analytics.metadata import metadata
 from tilefall_analytics.reports import api as reports_api
@@ -20,7 +20,7 @@ SERVICE = Service(
     bulk_receivers={"event": events.receive_events},
     jobs=[Job("roll_up", rollups.keep_current, every_seconds=2, queue="slow")],
     readings=rollups.readings,
-    prepare=event_settings,
+    prepare=name_settings,
     export=events.export_player,
     erase=events.erase_player,
 )

@@ -60,7 +60,7 @@ def record_batch(rt: Runtime, player: Player, batch: Json) -> Json:
             del good[index]
             rejected[index] = "at is far from the present. Send the device's time as sent_at."
     with rt.write(player) as tx:
-        stored = store(rt, tx.connection, list(good.values()))
+        stored = store(rt, tx.connection, list(good.values()), sender=player.id)
     indexes = list(good)
     rejected |= {indexes[place]: cause for place, cause in stored.rejected.items()}
     _count("client", stored, len(rejected))

@@ -18,7 +18,7 @@ COUNTS = (
 
 def by_level(view: View, only: int | None = None) -> Frame:
     """The COUNTS of each `level`, among the players who first tried it within the view's dates."""
-    highest = int(view.unfiltered(tallies.ATTEMPTS, "level")["level"].max(initial=0))
+    highest = int(view.unfiltered(tallies.FURTHEST, "day")["level"].max(initial=0))
     parts = []
     for rows in view.lifetimes(tallies.JOURNEYS):
         wanted = view.includes(rows["player"], rows["reached"] // DAY_MS)

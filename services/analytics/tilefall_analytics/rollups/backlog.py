@@ -12,7 +12,7 @@ from tilefall_analytics.bulk import among
 from tilefall_analytics.rollups.tables import backlog
 
 # An import rolls up its own events. Should it die, the worker takes them over after this long.
-HELD_FOR = timedelta(seconds=30)
+HELD_FOR = timedelta(minutes=2)
 LARGEST_ENTRY = 5000
 MOST_ENTRIES = 5000
 

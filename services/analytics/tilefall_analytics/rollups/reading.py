@@ -72,7 +72,7 @@ def _attempt(place: int, props: Json, won: bool) -> tuple[Any, ...]:
     moves_left = _count(get("moves_left"), MOST_MOVES)
     margin = moves_left if won else _tenths(get("objectives_left"))
     boosters = max(0, _count(get("boosters"), MOST_MOVES))
-    paid_with = get("continue_taken")
+    paid_with = taken.lower() if type(taken := get("continue_taken")) is str else taken
     continued = paid_with in ("gems", "ad", True)
     seconds = get("duration_seconds")
     timed = type(seconds) in (int, float) and 0 <= props["duration_seconds"] <= MOST_SECONDS

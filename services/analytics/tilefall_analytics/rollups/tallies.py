@@ -55,6 +55,7 @@ HOURS = Tally("hours", ("day", "hour"), _sums("attempts"))
 ITEMS = Tally("items", ("day", "item", "reason"), _sums("gained", "spent"))
 ORDERS = Tally("orders", ("day", "offer", "item"), _sums("orders", "spent"))
 ADS = Tally("ads", ("day", "player", "placement"), _sums("count"))
+FURTHEST = Tally("furthest", ("day",), {"level": np.maximum})
 DAYS = Tally("days", ("day",), {"lowest": np.minimum, "highest": np.maximum})  # of positions
 
 # Logs, for the questions that turn on the very moment: funnels and experiments.

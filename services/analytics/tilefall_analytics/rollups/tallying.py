@@ -44,6 +44,7 @@ def tallied(
         yield tally.by_player, frame
     yield tallies.ACTIVITY, where(every, every["active"] == 1)
     yield tallies.ADS, read["ads"]
+    yield tallies.FURTHEST, tries
     yield tallies.DAYS, every
     yield tallies.MOMENTS, every
     yield tallies.PAYMENTS, read["payments"]

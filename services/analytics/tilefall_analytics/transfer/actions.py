@@ -2,15 +2,17 @@
 
 import io
 import re
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass, replace
 from datetime import date
 from itertools import chain, islice
 from typing import Any
 
 from tilefall_analytics.events.actions import WHOLE_EVENTS, as_json
 from tilefall_analytics.events.rules import DAY_MS, Event
-from tilefall_analytics.events.store import last_position, store
+from tilefall_analytics.events.store import Stored, last_position, store
 from tilefall_analytics.events.tables import events
 from tilefall_analytics.reports.figures import day_number
 from tilefall_analytics.rollups.actions import EVENTS_PER_ROUND, catch_up, roll_up
@@ -23,6 +25,7 @@ from tilefall_kit.runtime import Runtime
 
 # On SQLite a running server's writes wait for each of these transactions.
 ROWS_PER_WRITE = 5000
+BATCHES_AHEAD = 6
 ROWS_PER_READ = 10_000
 WRITERS = {"jsonl": json_lines.write, "csv": table.write}
 
@@ -51,26 +54,20 @@ def import_events(
     rt: Runtime, lines: Iterable[Line], totals: Imported, reject: Callable[[int, str], object]
 ) -> Iterator[None]:
     """Store and roll up every good line, yielding now and then so that progress can be shown."""
+    broken: list[UnreadableFile] = []
     untallied = 0
-    try:
-        for batch in _batches(lines):
-            good = [(number, event) for number, event in batch if isinstance(event, Event)]
-            with rt.db.write() as db:
-                stored = store(rt, db, [event for _, event in good], rt.now() + HELD_FOR)
-            causes = {number: cause for number, cause in batch if isinstance(cause, str)}
-            causes |= {good[index][0]: cause for index, cause in stored.rejected.items()}
-            for number in sorted(causes):
-                reject(number, causes[number])
-            totals.accepted += stored.accepted
-            totals.duplicates += stored.duplicates
-            totals.rejected += len(causes)
-            if (untallied := untallied + stored.accepted) >= EVENTS_PER_ROUND:
-                untallied -= roll_up(rt, None) or untallied
-            yield
-    except UnreadableFile:
-        yield from (None for _ in catch_up(rt))
-        raise
+    for stored in _stored(rt, _batches(lines, broken)):
+        for number in sorted(stored.rejected):
+            reject(number, stored.rejected[number])
+        totals.accepted += stored.accepted
+        totals.duplicates += stored.duplicates
+        totals.rejected += len(stored.rejected)
+        if (untallied := untallied + stored.accepted) >= EVENTS_PER_ROUND:
+            untallied -= roll_up(rt, None) or untallied
+        yield
     yield from (None for _ in catch_up(rt))
+    if broken:
+        raise broken[0]
 
 
 def export_events(rt: Runtime, first: date | None, last: date | None) -> Iterator[Json]:
@@ -88,8 +85,8 @@ def export_events(rt: Runtime, first: date | None, last: date | None) -> Iterato
             after = rows[-1].position
 
 
-def _batches(lines: Iterable[Line]) -> Iterator[list[Line]]:
-    """The lines before a break in the file are still given."""
+def _batches(lines: Iterable[Line], broken: list[UnreadableFile]) -> Iterator[list[Line]]:
+    """A break in the file is put aside, so that the lines before it are still imported."""
     batch: list[Line] = []
     try:
         for line in lines:
@@ -97,7 +94,33 @@ def _batches(lines: Iterable[Line]) -> Iterator[list[Line]]:
             if len(batch) == ROWS_PER_WRITE:
                 yield batch
                 batch = []
-    except UnreadableFile:
-        yield batch
-        raise
+    except UnreadableFile as error:
+        broken.append(error)
     yield batch
+
+
+def _stored(rt: Runtime, batches: Iterable[list[Line]]) -> Iterator[Stored]:
+    """Postgres takes as long over a batch as we do, so it works while we read and roll up."""
+    if rt.db.sqlite:  # whose write lock is best left free between batches
+        yield from (_store(rt, batch) for batch in batches)
+        return
+    writer = ThreadPoolExecutor(1)
+    writing: deque[Future[Stored]] = deque()
+    try:
+        for batch in batches:
+            writing.append(writer.submit(_store, rt, batch))
+            while writing and (writing[0].done() or len(writing) > BATCHES_AHEAD):
+                yield writing.popleft().result()
+        yield from (each.result() for each in writing)
+    finally:
+        writer.shutdown(cancel_futures=True)
+
+
+def _store(rt: Runtime, batch: list[Line]) -> Stored:
+    """Its rejections are by line number."""
+    good = [(number, event) for number, event in batch if isinstance(event, Event)]
+    with rt.db.write() as db:
+        stored = store(rt, db, [event for _, event in good], held_until=rt.now() + HELD_FOR)
+    causes = {number: cause for number, cause in batch if isinstance(cause, str)}
+    causes |= {good[index][0]: cause for index, cause in stored.rejected.items()}
+    return replace(stored, rejected=causes)

@@ -71,7 +71,7 @@ def _event(record: Any, day_first: bool | None) -> Event:
     if name in REQUIRED_PROPS:
         for prop, value in props.items():
             if type(value) is str and prop in values.TYPED_PROPS:
-                props[prop] = values.typed(prop, value)
+                props[prop] = values.typed(name, prop, value)
     at = values.instant(record.get("at"), day_first)
     return checked_event(record.get("id"), name, record.get("player_id"), at, props)
 

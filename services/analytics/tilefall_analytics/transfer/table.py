@@ -128,11 +128,9 @@ def _event(
 def _value(name: str, prop: str, text: str, thousands: str = "") -> Any:
     if text in values.NULLS:
         return None
-    if prop in _TEXT:
-        return text
     if prop in values.TYPED_PROPS and name in rules.REQUIRED_PROPS:
-        return values.typed(prop, text, thousands)
-    return values.inferred(text)
+        return values.typed(name, prop, text, thousands)
+    return text if prop in _TEXT else values.inferred(text)
 
 
 def _cells(event: Json) -> dict[str, str]:

@@ -11,7 +11,8 @@ from tilefall_analytics.events.rules import DAY_MS, BadEvent, shown
 from tilefall_kit.jsons import loads
 
 NULLS = frozenset({"", "NULL", "null", "\\N", "#N/A"})
-TYPED_PROPS = frozenset({*rules.NUMBER_PROPS, *rules.FLAG_PROPS})
+_FLAG_PROPS = frozenset({*rules.FLAG_PROPS, "continue_taken"})  # which may only say that one was
+TYPED_PROPS = _FLAG_PROPS.union(rules.NUMBER_PROPS)
 
 _NO_VALUE = frozenset({"", "null", "none", "nan", "na", "n/a", "#n/a", "\\n", "-"})
 _FLAGS = dict.fromkeys(("true", "t", "yes", "y", "1", "1.0"), True)
@@ -53,14 +54,27 @@ def instant(value: Any, day_first: bool | None) -> int:
     return rules.moment(text)
 
 
-def typed(prop: str, text: str, thousands: str = "") -> Any:
-    """One of TYPED_PROPS, or None for no value. `thousands` is a mark known not to be decimal."""
-    if text.isdigit() and text.isascii() and len(text) < 19 and prop not in rules.FLAG_PROPS:
+def typed(name: str, prop: str, text: str, thousands: str = "") -> Any:
+    """One of TYPED_PROPS on a service's event. `thousands` is a mark known not to be decimal.
+
+    A studio may mean something else by an optional prop, so text that does not fit is kept.
+    """
+    try:
+        return _number_or_flag(prop, text, thousands)
+    except BadEvent:
+        decides_revenue = name == "purchase" and prop in ("test", "reversal")
+        if decides_revenue or prop in dict(rules.REQUIRED_PROPS[name]):
+            raise
+        return text
+
+
+def _number_or_flag(prop: str, text: str, thousands: str) -> Any:
+    if text.isdigit() and text.isascii() and len(text) < 19 and prop not in _FLAG_PROPS:
         return int(text)
     word = text.strip().lower().replace("−", "-")
     if word in _NO_VALUE:
         return None
-    if prop in rules.FLAG_PROPS:
+    if prop in _FLAG_PROPS:
         if word not in _FLAGS:
             raise BadEvent(f"{prop} must be true or false, not {shown(text)}")
         return _FLAGS[word]

@@ -30,6 +30,7 @@ def upgrade() -> None:
     op.create_table(
         "event_names",
         sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("introduced_by", sa.Text(), nullable=True),
         sa.PrimaryKeyConstraint("name", name=op.f("event_names_pk")),
     )
     op.create_table(
