@@ -28,6 +28,9 @@ class Pilot:
     def close(self):
         if not self._closed:
             self._closed = True
+            # A request still in flight must not land in the next test's databases.
+            self.stage.tracker.flush()
+            self.stage.link.close(grace=PATIENCE_SECONDS)
             self.app.__exit__()
 
     @property
