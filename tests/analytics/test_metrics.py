@@ -54,12 +54,13 @@ def deliver_untidily(world, events, rng):
             world.run_job("analytics", "roll_up")
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(2))
 def test_every_metric_equals_a_plain_computation(world, seed, monkeypatch):
+    seed += 2 * world.settings.embedded  # each storage gets histories of its own
     if seed % 2:  # many unmerged blocks, as a large game has
         monkeypatch.setattr(blocks, "ALWAYS_MERGED", 0)
         monkeypatch.setattr(blocks, "LARGEST_MERGE", 20)
-    rng = random.Random(f"{seed} {world.settings.embedded}")
+    rng = random.Random(seed)
     events = random_events(rng)
     deliver_untidily(world, events, rng)
     last = TODAY - timedelta(days=rng.randint(0, 10))

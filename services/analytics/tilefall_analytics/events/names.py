@@ -6,7 +6,7 @@ Clients share one allowance, of which no player may take much. Imports have anot
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
-from sqlalchemy import Connection, delete, exists, func, insert, select
+from sqlalchemy import ColumnElement, Connection, delete, exists, func, insert, select
 
 from tilefall_analytics.bulk import among, on_sqlite
 from tilefall_analytics.events.rules import REQUIRED_PROPS
@@ -36,7 +36,8 @@ def admit(
     if not on_sqlite(db):
         db.exec_driver_sql("LOCK TABLE event_names IN EXCLUSIVE MODE")
     most, by = rt.part(name_settings).max_event_names, event_names.c.introduced_by
-    limits = [(most, by.is_not(None) if sender else by.is_(None), "distinct names")]
+    allowance: ColumnElement[bool] = by.is_not(None) if sender else by.is_(None)
+    limits = [(most, allowance, "distinct names")]
     if sender:
         limits.append((NEW_NAMES_PER_PLAYER, by == sender, "new names from one player"))
     room, cause = min(
