@@ -1,5 +1,6 @@
 """Runs granian, and beside it the embedded worker. This process stays small: it only watches."""
 
+import gc
 import http.client
 import os
 import signal
@@ -71,9 +72,11 @@ def _load(names: Sequence[str], parent: int) -> WSGIApplication:
     os.environ[processes.PARENT_VARIABLE] = str(parent)
     processes.follow_parent(signal.SIGKILL)
     try:
-        return create_app(*names)
+        app = create_app(*names)
     except SetupError as error:
         sys.exit(str(error))
+    gc.freeze()  # or each full collection walks every imported object while all requests wait
+    return app
 
 
 def _claim(host: str, port: int) -> str:
