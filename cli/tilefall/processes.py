@@ -11,6 +11,8 @@ from typing import Any
 PARENT_VARIABLE = "TILEFALL_PARENT_PID"
 GRACE_SECONDS = 15
 
+_NUDGE = signal.SIGURG  # which nothing else here uses, and which is harmless by default
+
 
 def start(*arguments: str, **options: Any) -> subprocess.Popen[bytes]:
     """Run another `tilefall` command, which stops by itself if this process is killed."""
@@ -39,3 +41,22 @@ def follow_parent(signal_number: int = signal.SIGTERM) -> None:
         os.kill(os.getpid(), signal_number)
 
     threading.Thread(target=watch, name="parent", daemon=True).start()
+
+
+def hear_signals() -> None:
+    """Wake the main thread for a signal that landed on another, as one of two at once may.
+
+    Only the main thread runs handlers, and in a wait with no timeout it would never know.
+    """
+    heard, tell = os.pipe()
+    os.set_blocking(tell, False)
+    signal.set_wakeup_fd(tell)
+    signal.signal(_NUDGE, lambda *_: None)
+    main = threading.get_ident()
+
+    def pass_on() -> None:
+        while number := os.read(heard, 1):
+            if number[0] != _NUDGE:
+                signal.pthread_kill(main, _NUDGE)
+
+    threading.Thread(target=pass_on, name="signals", daemon=True).start()

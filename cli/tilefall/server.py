@@ -33,6 +33,7 @@ def serve(
 ) -> None:
     host = _claim(*address)
     processes.follow_parent()
+    processes.hear_signals()
     server = Server(
         "tilefall",
         address=host,
@@ -71,6 +72,7 @@ def _load(names: Sequence[str], parent: int) -> WSGIApplication:
 
     os.environ[processes.PARENT_VARIABLE] = str(parent)
     processes.follow_parent(signal.SIGKILL)
+    processes.hear_signals()
     try:
         app = create_app(*names)
     except SetupError as error:

@@ -20,6 +20,7 @@ from tilefall_players.terminal import watch_bot
 def run_demo(data: Path, port: int, players: int, days: int, *, window: bool) -> None:
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     processes.follow_parent()
+    processes.hear_signals()
     wanted = free_port(port)
     with suppress(KeyboardInterrupt), running_sandbox(data, port=wanted) as sandbox:
         _say(f"Tilefall is running at {sandbox.url}, as a sandbox, with its data in {data}.")
