@@ -1,5 +1,6 @@
 """The Celery worker and beat."""
 
+import os
 import signal
 import sys
 import threading
@@ -42,7 +43,7 @@ def work(
         except OSError as error:
             raise Failure(f"cannot serve metrics on port {metrics[1]}: {error.strerror}") from None
     if with_beat:
-        threading.Thread(target=_beat(celery).start, name="beat", daemon=True).start()
+        threading.Thread(target=_beat_or_stop, args=(celery,), name="beat", daemon=True).start()
     log.info("worker_started", queues=queues)
     worker = celery.WorkController(
         pool_cls="threads",
@@ -76,6 +77,14 @@ class _Schedule(Scheduler):  # type: ignore[misc]
 
 def _beat(celery: Any) -> Any:
     return Service(celery, scheduler_cls=_Schedule)
+
+
+def _beat_or_stop(celery: Any) -> None:
+    """A worker that has lost its beat would idle for ever. Once it stops, it is started again."""
+    try:
+        _beat(celery).start()
+    finally:
+        os.kill(os.getpid(), signal.SIGTERM)
 
 
 def _set_up(data: Path | None) -> tuple[Host, Any]:
