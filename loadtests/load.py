@@ -19,7 +19,8 @@ def run_load(stack: Stack, report: Path, shape: str, players: int, seconds: int)
     with running_swarm(stack, report, shape=shape, players=players, seconds=seconds) as swarm:
         before, started = usage.cpu_seconds(stack), time.monotonic()
         while swarm.running:
-            memory.sample()
+            if shape == "soak":
+                memory.sample()
             time.sleep(SAMPLE_SECONDS)
         cpu, took = usage.cpu_since(before, stack), time.monotonic() - started
         results = swarm.results()

@@ -28,6 +28,15 @@ class Phase:
     def count(self, *statuses: int) -> int:
         return sum(len(self.waits.get(status, ())) for status in statuses)
 
+    def rate(self, *statuses: int) -> float:
+        return self.count(*statuses) / self.seconds
+
+    def add(self, other: "Phase") -> None:
+        self.seconds += other.seconds
+        self.offered += other.offered
+        for status, waits in other.waits.items():
+            self.waits.setdefault(status, []).extend(waits)
+
     def milliseconds(self, percentile: float, *statuses: int) -> float:
         waits = sorted(wait for status in statuses for wait in self.waits.get(status, ()))
         return 1000 * waits[int(percentile / 100 * (len(waits) - 1))] if waits else 0
@@ -115,7 +124,9 @@ class Crowd:
         for _ in range(at_once):
             again()
         await asyncio.sleep(seconds)
-        return await self._finished(phase)
+        await self._finished(phase)
+        phase.seconds += time.perf_counter() - end  # the last answers came after the end
+        return phase
 
     async def at_rate(self, rate: float, seconds: float, rng: random.Random) -> Phase:
         """Moves arrive at random, as independent players' do. With nobody free, one is not sent."""
@@ -144,5 +155,5 @@ class Crowd:
     async def _finished(self, phase: Phase) -> Phase:
         deadline = time.perf_counter() + LONGEST_WAIT_SECONDS
         while self._in_flight and time.perf_counter() < deadline:
-            await asyncio.sleep(0.01)
+            await asyncio.sleep(0.001)
         return phase

@@ -19,7 +19,7 @@ from tilefall.failure import Failure
 from tilefall_client import Client
 
 PLAYERS = 600
-AT_ONCE = (4, 16)
+AT_ONCE = 8
 FLOOD = 10
 P99_MS = 25
 REFUSAL_P99_MS = 1000
@@ -73,19 +73,26 @@ def _mover(url: str, number: int) -> Mover:
 async def _measure(stack: Stack, crowd: Crowd, seconds: int) -> dict[str, Phase]:
     rng = random.Random(0)
     await crowd.connect(stack.nginx.port)
-    await crowd.flat_out(max(AT_ONCE), 2)  # warms the pools and the caches
+    await crowd.flat_out(AT_ONCE, 2)  # warms the pools and the caches
     before = usage.cpu_seconds(stack)
-    tries = [await crowd.flat_out(at_once, seconds / len(AT_ONCE)) for at_once in AT_ONCE]
-    cpu, moves = usage.cpu_since(before, stack), sum(each.count(200) for each in tries)
+    highest, half = await _highest_and_half(crowd, seconds, rng)
+    cpu, moves = usage.cpu_since(before, stack), highest.count(200) + half.count(200)
     costs = (f"{kind} {1e6 * cpu[kind] / moves:.0f}" for kind in ("engine", "postgres", "nginx"))
-    print(f"CPU µs a move, flat out: {', '.join(costs)}")
-    best = max(tries, key=lambda phase: phase.count(200))
-    highest = best.count(200) / best.seconds
-    phases = {"flat out": best, "half": await crowd.at_rate(highest / 2, seconds, rng)}
-    phases["flood"] = await crowd.at_rate(highest * FLOOD, seconds, rng)
-    phases["half again"] = await crowd.at_rate(highest / 2, seconds, rng)
+    print(f"CPU µs a move: {', '.join(costs)}")
+    flood = await crowd.at_rate(FLOOD * highest.rate(200), seconds, rng)
+    again, half_again = await _highest_and_half(crowd, seconds, rng)
     crowd.close()
-    return phases
+    names = ("flat out", "half", "flood", "flat out again", "half again")
+    return dict(zip(names, (highest, half, flood, again, half_again), strict=True))
+
+
+async def _highest_and_half(crowd: Crowd, seconds: int, rng: random.Random) -> tuple[Phase, Phase]:
+    """In short turns, since a shared machine's speed can halve from one moment to the next."""
+    highest, half = Phase(0), Phase(0)
+    for _ in range(seconds):
+        highest.add(turn := await crowd.flat_out(AT_ONCE, 0.4))
+        half.add(await crowd.at_rate(max(1, turn.rate(200) / 2), 1, rng))
+    return highest, half
 
 
 def _show(phases: dict[str, Phase]) -> None:
@@ -94,7 +101,7 @@ def _show(phases: dict[str, Phase]) -> None:
     for name, phase in phases.items():
         figures = [f"{phase.offered / phase.seconds:.0f}"]
         for statuses in ((200,), SHED):
-            figures.append(f"{phase.count(*statuses) / phase.seconds:.0f}")
+            figures.append(f"{phase.rate(*statuses):.0f}")
             figures += [f"{phase.milliseconds(each, *statuses):.1f}" for each in (50, 99)]
         table.add_row(name, *figures, str(phase.offered - phase.count(200, *SHED)))
     Console(width=100).print(table)
