@@ -132,9 +132,10 @@ class Staged(LoadTestShape):
             return None
         run.stage = stage
         players = options.players or shape.users
-        # A crowd leaves as fast as it came.
-        busiest = max(each.load for each in shape.stages)
-        return round(players * stage.load) + 1, max(5, players * busiest / 5)
+        users = round(players * stage.load) + 1
+        # A crowd leaves all at once, or Locust would wait for each batch before the next.
+        present = self.runner.user_count
+        return users, present if present > users else max(5, users / 5)
 
 
 @events.init_command_line_parser.add_listener
