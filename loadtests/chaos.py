@@ -15,6 +15,7 @@ from loadtests.promises import PROMISES, waiting_player
 from loadtests.receipts import Receipts
 from loadtests.swarm import running_swarm
 from tilefall_client import TilefallError
+from tilefall_kit.peers import SUSPECT_SECONDS
 
 RECOVERY_SECONDS = 60
 
@@ -29,7 +30,8 @@ def run_chaos(
     with running_swarm(stack, report, shape="chaos", players=players, seed=seed) as swarm:
         for _ in range(rounds):
             for name, parts in _victims(stack, rng):
-                time.sleep(rng.uniform(0.5, 1) * down_seconds)
+                # Until its callers trust the last victim again, that outage is not over.
+                time.sleep(SUSPECT_SECONDS + rng.uniform(0.5, 1) * down_seconds)
                 faults += _outage(stack, name, parts, down_seconds, receipts)
         faults += _workers_recover(stack)
         swarm.ask_to_stop()

@@ -1,12 +1,14 @@
 """What must go on while each part is down. These players never try a request twice."""
 
 import random
+import time
 from collections.abc import Callable
 
 from loadtests.player import Player
 from tilefall_client import Client, Retry
 
 TRIES_TO_WIN = 5
+REWARD_SECONDS = 10  # on a busy machine the reward may be left to the sweep
 
 
 def waiting_player(url: str, seed: str) -> Player:
@@ -42,8 +44,11 @@ def play_goes_on(player: Player) -> None:
     player.client.sign_in()
     coins = player.client.wallet()["coins"]
     moves_and_wins_go_on(player)
-    if player.client.wallet()["coins"] <= coins:
-        raise AssertionError("the win paid no coins")
+    deadline = time.monotonic() + REWARD_SECONDS
+    while player.client.wallet()["coins"] <= coins:
+        if time.monotonic() > deadline:
+            raise AssertionError("the win paid no coins")
+        time.sleep(0.2)
     player.buy_gems()
     player.order("shuffle")
     player.start(2)

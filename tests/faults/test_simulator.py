@@ -18,7 +18,15 @@ def test_nothing_is_lost_or_doubled(sqlite_world, seed):
     assert struck
 
 
-def test_a_seed_strikes_with_every_fault_and_repeats_exactly(world):
+def test_the_books_hold_on_both_storages(world):
+    struck, result = simulate(world, 7)
+    assert struck
+    assert result.compared["result"]
+
+
+def test_a_seed_strikes_with_every_fault_and_repeats_exactly(sqlite_world):
+    world = sqlite_world
+
     def run():
         struck, result = simulate(world.reset(), 5)
         played = world.rows("engine", select(attempts.c.id, attempts.c.log).order_by(attempts.c.id))

@@ -4,7 +4,9 @@ Everything runs on one thread and draws from one generator, so a seed repeats ex
 """
 
 import contextvars
+import os
 import random
+import threading
 from collections import Counter
 from contextlib import ExitStack, contextmanager, suppress
 from unittest import mock
@@ -29,11 +31,17 @@ class Weather:
 
     @contextmanager
     def raging(self):
+        ours, real = threading.get_ident(), os.urandom
+
+        def urandom(size):
+            """Other threads, such as the Celery worker's, must not draw from the seed."""
+            return self.rng.randbytes(size) if threading.get_ident() == ours else real(size)
+
         with ExitStack() as patches:
             patch = patches.enter_context
             # Ids and seeds too must come out the same.
-            patch(mock.patch("os.urandom", self.rng.randbytes))
-            patch(mock.patch.object(random, "_urandom", self.rng.randbytes))
+            patch(mock.patch("os.urandom", urandom))
+            patch(mock.patch.object(random, "_urandom", urandom))
             patch(mock.patch.object(self.world.host.peers, "transport", self._carry))
             patch(
                 mock.patch.object(

@@ -27,8 +27,9 @@ def end_abandoned(rt: Runtime) -> None:
 
 
 def _find(rt: Runtime, condition: ColumnElement[Any]) -> Iterator[Attempt]:
+    oldest_first = rows.ATTEMPTS.where(condition).order_by(attempts.c.position)
     with rt.db.read() as db:
-        found = db.execute(rows.ATTEMPTS.where(condition).limit(MOST_PER_SWEEP)).all()
+        found = db.execute(oldest_first.limit(MOST_PER_SWEEP)).all()
     return map(Attempt._make, found)
 
 
