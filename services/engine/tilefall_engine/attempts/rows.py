@@ -10,11 +10,12 @@ from tilefall_engine.attempts.tables import attempts, kept_seeds
 from tilefall_kit.jsons import Json, dumps, loads
 from tilefall_kit.problems import not_found
 from tilefall_kit.runtime import Runtime
+from tilefall_kit.storage.direct import Direct
 from tilefall_rules import Game
 
 ATTEMPTS = select(*(attempts.c[name] for name in Attempt._fields))
 
-_BY_ID = ATTEMPTS.where(attempts.c.id == bindparam("id"))
+_BY_ID = Direct(ATTEMPTS.where(attempts.c.id == bindparam("id")))
 _LAST = (
     ATTEMPTS.where(attempts.c.player_id == bindparam("player_id"))
     .order_by(attempts.c.n.desc())
@@ -24,7 +25,7 @@ _LOG = select(attempts.c.log).where(attempts.c.position == bindparam("row"))
 _KEPT_SEED = select(kept_seeds.c.seed).where(
     kept_seeds.c.player_id == bindparam("player_id"), kept_seeds.c.level == bindparam("level")
 )
-_WRITE = (
+_WRITE = Direct(
     update(attempts)
     .where(attempts.c.position == bindparam("row"), attempts.c.version == bindparam("seen"))
     .values(version=attempts.c.version + 1, log=attempts.c.log + bindparam("lines", type_=Text))
@@ -37,7 +38,7 @@ class Overtaken(Exception):
 
 def read(rt: Runtime, id: str, player_id: str | None = None) -> Attempt:
     with rt.db.read() as db:
-        row = db.execute(_BY_ID, {"id": id}).first()
+        row = _BY_ID.first(db, {"id": id})
     attempt = None if row is None else Attempt._make(row)
     if attempt is None or player_id not in (None, attempt.player_id):
         raise not_found("attempt")
@@ -65,7 +66,7 @@ def kept_seed(db: Connection, player_id: str, level: int) -> str | None:
 def write(db: Connection, attempt: Attempt, entries: list[Json], **columns: Any) -> None:
     lines = "".join(f"{dumps(entry).decode()}\n" for entry in entries)
     given = {"row": attempt.position, "seen": attempt.version, "lines": lines, **columns}
-    if not db.execute(_WRITE, given).rowcount:
+    if not _WRITE.rows_changed(db, given):
         raise Overtaken
 
 

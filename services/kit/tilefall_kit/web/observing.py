@@ -1,6 +1,6 @@
 """Gives each request an id, a log line and its metrics."""
 
-import os
+import random
 import re
 import time
 from functools import cache
@@ -24,7 +24,7 @@ class ObservedFlask(Flask):
     def full_dispatch_request(self) -> Response:
         request = request_ctx.request
         given = request.environ.get("HTTP_X_REQUEST_ID", "")
-        id = given if _SAFE_ID.fullmatch(given) else os.urandom(8).hex()
+        id = given if _SAFE_ID.fullmatch(given) else random.randbytes(8).hex()
         outer = request_id.set(id)
         started = time.perf_counter()
         status = 500
