@@ -88,10 +88,19 @@ async def _measure(stack: Stack, crowd: Crowd, seconds: int) -> dict[str, Phase]
 
 async def _highest_and_half(crowd: Crowd, seconds: int, rng: random.Random) -> tuple[Phase, Phase]:
     """In short turns, since a shared machine's speed can halve from one moment to the next."""
-    highest, half = Phase(0), Phase(0)
+    highest, half, undisturbed = Phase(0), Phase(0), Phase(0)
     for _ in range(seconds):
         highest.add(turn := await crowd.flat_out(AT_ONCE, 0.4))
-        half.add(await crowd.at_rate(max(1, turn.rate(200) / 2), 1, rng))
+        stolen = usage.stolen_seconds()
+        half.add(turn := await crowd.at_rate(max(1, turn.rate(200) / 2), 1, rng))
+        if usage.stolen_seconds() - stolen < P99_MS / 1000:
+            undisturbed.add(turn)
+    if undisturbed.seconds < seconds:
+        print(
+            f"The host took the cores away for over {P99_MS} ms in "
+            f"{seconds - undisturbed.seconds:.0f} of {seconds} turns at half the rate. "
+            f"In the others, the 99th percentile was {undisturbed.milliseconds(99, 200):.1f} ms."
+        )
     return highest, half
 
 

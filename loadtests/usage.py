@@ -30,6 +30,11 @@ def cpu_since(before: dict[str, float], stack: Stack) -> dict[str, float]:
     return {kind: used - before[kind] for kind, used in cpu_seconds(stack).items()}
 
 
+def stolen_seconds() -> float:
+    """So far: the time for which a virtual machine's cores had work, but its host ran another's."""
+    return float(getattr(psutil.cpu_times(), "steal", 0))
+
+
 def stored_bytes(stack: Stack) -> dict[str, int]:
     """Each service's tables and indexes."""
     total = "SELECT sum(pg_total_relation_size(relid))::bigint FROM pg_stat_user_tables"

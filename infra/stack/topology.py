@@ -3,6 +3,7 @@
 import itertools
 import os
 import secrets
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -49,6 +50,7 @@ class Stack:
             kind: [next(self._ports) for _ in range(layout.replicas.get(kind, 1))]
             for kind in (*SERVED, *WORKERS)
         }
+        self._engines = len(ports["engine"])
         self.env = {
             **{name: value for name, value in os.environ.items() if "TILEFALL_" not in name},
             "TILEFALL_TOKEN_KEYS": secrets.token_hex(32),
@@ -67,8 +69,8 @@ class Stack:
             kind: [self._replica(kind, n, port) for n, port in enumerate(ports[kind], 1)]
             for kind in ports
         }
-        beat = Part("beat", [*TILEFALL, "beat"], self._log("beat"), self._beats, env=self.env)
-        self.replicas["beat"] = [beat]
+        beat = [*self._placed("beat"), "beat"]
+        self.replicas["beat"] = [Part("beat", beat, self._log("beat"), self._beats, env=self.env)]
         upstreams = {name: ports[name] for name in SERVED}
         self.nginx = edge.nginx(
             folder / "nginx", public, self._log("nginx"), upstreams, layout.settings
@@ -116,7 +118,19 @@ class Stack:
             check = f"{kind}/readyz"
         name = f"{kind}-{number}"
         answers = partial(serves, f"http://127.0.0.1:{port}/{check}")
-        return Part(name, [*TILEFALL, *arguments], self._log(name), answers, port, self.env)
+        command = [*self._placed(kind, number), *arguments]
+        return Part(name, command, self._log(name), answers, port, self.env)
+
+    def _placed(self, kind: str, number: int = 1) -> list[str]:
+        """The command. Each engine keeps to one core, and the rest to the others if there are any.
+
+        Python runs one thread at a time, and handing that turn from core to core is dear.
+        """
+        if sys.platform != "linux" or not shutil.which("taskset"):
+            return [*TILEFALL]
+        cores = sorted(os.sched_getaffinity(0))
+        own = [cores[-number % len(cores)]] if kind == "engine" else cores[: -self._engines]
+        return ["taskset", "--cpu-list", ",".join(map(str, own or cores)), *TILEFALL]
 
     def _beats(self) -> bool:
         return "beat_started" in self.replicas["beat"][0].log.read_text()
