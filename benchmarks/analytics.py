@@ -24,6 +24,7 @@ from urllib.parse import urlencode
 import psutil
 
 from benchmarks.analytics_history import DAYS, history
+from loadtests.usage import cpu_of
 from tests.harness.fixtures import SECRETS
 from tests.harness.served import Served, tilefall
 from tests.harness.servers import Postgres, Redis, wait_for
@@ -64,32 +65,32 @@ def main() -> None:
             stack.callback(redis.stop)
             env |= SECRETS | {"TILEFALL_BROKER_URL": redis.url}
             env["TILEFALL_DATABASE_URL"] = postgres.create_databases("bench")
-            database = [psutil.Process(postgres.process.pid)]
+            database = [postgres.process.pid]
         server = stack.enter_context(Served(folder / "data", env=env))
-        serving = [psutil.Process(server.process.pid)]
+        serving = [server.process.pid]
         if database:  # beside Postgres, the worker is a process of its own
             quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
             for command in ("worker", "beat"):
                 process = processes.start(command, env=env, **quiet)
                 stack.callback(process.kill)
-                serving.append(psutil.Process(process.pid))
+                serving.append(process.pid)
         print(f"{options.events:,} events on {options.database}; load {psutil.getloadavg()[0]:.1f}")
-        before = cpu_seconds(serving)
+        before = cpu_of(serving)
         measure_import(file, options.events, env, Client(server.url), database)
-        print(f"the server and its worker used {cpu_seconds(serving) - before:.0f} CPU s meanwhile")
+        print(f"the server and its worker used {cpu_of(serving) - before:.0f} CPU s meanwhile")
         token = tilefall("staff", "token", "--role", "viewer", env=env).stdout.strip()
         measure_lag(server)
         server.kill()  # so that the first of each report's times is a cold one
         server.start()
-        measure_reports(server, token, [psutil.Process(server.process.pid), *database])
+        measure_reports(server, token, [server.process.pid, *database])
 
 
 def measure_import(
-    file: Path, events: int, env: dict[str, str], player: Client, database: list[psutil.Process]
+    file: Path, events: int, env: dict[str, str], player: Client, database: list[int]
 ) -> None:
     idle = [send_event(player) for _ in range(20)]
     busy, memory = [], []
-    started, database_before = time.perf_counter(), cpu_seconds(database)
+    started, database_before = time.perf_counter(), cpu_of(database)
     quiet = {"stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL, "text": True}
     process = processes.start("analytics", "import", str(file), env=env, **quiet)
     importer, own = psutil.Process(process.pid), 0.0
@@ -99,7 +100,7 @@ def measure_import(
             memory.append(importer.memory_info().rss >> 20)
         busy.append(send_event(player))
         time.sleep(0.5)
-    wall, theirs = time.perf_counter() - started, cpu_seconds(database) - database_before
+    wall, theirs = time.perf_counter() - started, cpu_of(database) - database_before
     said = process.communicate()[0]
     assert said.startswith(f"Imported {events:,} events"), said
     print(f"import: {events / wall:,.0f} a second ({wall:.0f} s)", end="; ")
@@ -129,7 +130,7 @@ def measure_lag(server: Served) -> None:
     print(f"the worker has a new event rolled up within {max(lags):.1f} s")
 
 
-def measure_reports(server: Served, token: str, watched: list[psutil.Process]) -> None:
+def measure_reports(server: Served, token: str, watched: list[int]) -> None:
     today = datetime.now(UTC).date()
     dates = {"from": today - timedelta(days=DAYS), "to": today}
     print(f"\nload {psutil.getloadavg()[0]:.1f}")
@@ -138,13 +139,13 @@ def measure_reports(server: Served, token: str, watched: list[psutil.Process]) -
         cells = []
         for filters in FILTERS.values():
             target = f"/analytics/v1/reports/{path}?{urlencode(dates | filters | query, True)}"
-            waits, before = [], cpu_seconds(watched)
+            waits, before = [], cpu_of(watched)
             for _ in range(REPEATS):
                 started = time.perf_counter()
                 answer = server.get(target, headers={"Authorization": f"Bearer {token}"})
                 waits.append((time.perf_counter() - started) * 1000)
                 assert answer.status == 200 and not loads(answer.data).get("pending_events")
-            cpu = (cpu_seconds(watched) - before) / REPEATS * 1000
+            cpu = (cpu_of(watched) - before) / REPEATS * 1000
             cells.append(f"{statistics.median(waits):.0f} ({max(waits):.0f}) / {cpu:.0f}")
         print(f"{name:52}", *(f"{cell:>20}" for cell in cells), flush=True)
 
@@ -166,15 +167,6 @@ def send_event(player: Client) -> float:
     batch = {"events": [{"id": uuid.uuid4().hex, "name": "screen_viewed"}]}
     assert player.request("POST", "/analytics/v1/events", body=batch)["accepted"] == 1
     return (time.perf_counter() - started) * 1000
-
-
-def cpu_seconds(parents: list[psutil.Process]) -> float:
-    """Of these processes and their children, those that have ended too."""
-    total = 0.0
-    for process in [each for one in parents for each in (one, *one.children(recursive=True))]:
-        with suppress(psutil.Error):
-            total += sum(process.cpu_times()[:4])
-    return total
 
 
 if __name__ == "__main__":

@@ -4,13 +4,12 @@ import random
 import time
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar
 
-import psutil
-
+from loadtests.usage import cpu_of
 from tests.harness.fixtures import SECRETS
 from tests.harness.levels import write_content
 from tests.harness.served import Served
@@ -58,20 +57,11 @@ def play_out(player: Client, attempt: Any) -> Any:
     return attempt
 
 
-def cpu_seconds(pid: int) -> float:
-    """Of a process and all below it."""
-    parent, total = psutil.Process(pid), 0.0
-    for process in (parent, *parent.children(recursive=True)):
-        with suppress(psutil.NoSuchProcess):
-            total += sum(process.cpu_times()[:4])
-    return total
-
-
 def measured(
     pids: Sequence[int], work: Callable[..., T], *columns: Sequence[Any]
 ) -> tuple[list[T], float, float]:
     """Map the work over several connections. Returns its results, the CPU and the wall seconds."""
-    before, started = sum(map(cpu_seconds, pids)), time.perf_counter()
+    before, started = cpu_of(pids), time.perf_counter()
     with ThreadPoolExecutor(CONNECTIONS) as threads:
         results = list(threads.map(work, *columns))
-    return results, sum(map(cpu_seconds, pids)) - before, time.perf_counter() - started
+    return results, cpu_of(pids) - before, time.perf_counter() - started

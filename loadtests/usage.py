@@ -3,7 +3,7 @@
 import statistics
 import time
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
 import psutil
@@ -20,10 +20,17 @@ def cpu_seconds(stack: Stack) -> dict[str, float]:
     """So far, by kind of part."""
     used: dict[str, float] = defaultdict(float)
     for part in stack.parts:
-        for process in _processes(part):
-            with suppress(psutil.NoSuchProcess):
-                used[part.name.rstrip("-0123456789")] += sum(process.cpu_times()[:4])
+        used[part.name.rstrip("-0123456789")] += cpu_of(_pids(part))
     return used
+
+
+def cpu_of(pids: Iterable[int]) -> float:
+    """The seconds used by these processes and all below them, those that have ended too."""
+    total = 0.0
+    for process in _families(pids):
+        with suppress(psutil.NoSuchProcess):
+            total += sum(process.cpu_times()[:4])
+    return total
 
 
 def cpu_since(before: dict[str, float], stack: Stack) -> dict[str, float]:
@@ -56,7 +63,7 @@ class Memory:
     def sample(self) -> None:
         self.minutes.append(time.monotonic() / 60)
         for part in self._parts:
-            resident = sum(process.memory_info().rss for process in _processes(part))
+            resident = sum(process.memory_info().rss for process in _families(_pids(part)))
             self.megabytes[part.name].append(resident / 2**20)
 
     def growth(self) -> dict[str, float]:
@@ -77,8 +84,11 @@ class Memory:
         ]
 
 
-def _processes(part: Part) -> Iterator[psutil.Process]:
-    if part.process and part.running:
-        leader = psutil.Process(part.process.pid)
+def _pids(part: Part) -> list[int]:
+    return [part.process.pid] if part.process and part.running else []
+
+
+def _families(pids: Iterable[int]) -> Iterator[psutil.Process]:
+    for leader in map(psutil.Process, pids):
         yield leader
         yield from leader.children(recursive=True)
