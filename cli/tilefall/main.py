@@ -29,13 +29,19 @@ class Commands(TyperGroup):
             return None
         module = importlib.import_module(f"tilefall.commands.{cmd_name}")
         module.app._add_completion = False
+        module.app.rich_markup_mode = None
         command = typer.main.get_command(module.app)
         command.name = cmd_name
+        command.short_help = command.help  # or the list cuts it off at the line's end
         return command
 
 
 app = typer.Typer(
-    cls=Commands, no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False
+    cls=Commands,
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,  # Rich's help shows a flag as if it took a value
 )
 
 

@@ -18,7 +18,7 @@ class ServiceName(StrEnum):
 
 Services = Annotated[
     list[ServiceName] | None,
-    typer.Argument(metavar="[SERVICE]...", help="Which services; all of them if none is named."),
+    typer.Argument(metavar="SERVICE", help="Which services; all of them if none is named."),
 ]
 Data = Annotated[
     Path | None,

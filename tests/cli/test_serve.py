@@ -128,3 +128,10 @@ def test_the_version_names_the_build_and_wrong_usage_exits_2():
     assert ("compiled" if COMPILED else "interpreted") in tilefall("--version").stdout
     assert tilefall("--help").returncode == 0
     assert tilefall("serve", "kitchen").returncode == 2
+
+
+def test_help_shows_a_flag_as_taking_no_value():
+    [line] = [
+        line for line in tilefall("serve", "--help").stdout.splitlines() if "--sandbox" in line
+    ]
+    assert line.split()[:2] == ["--sandbox", "Turn"]
