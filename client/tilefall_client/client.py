@@ -15,7 +15,9 @@ from tilefall_client.shapes import (
     Level,
     Me,
     Offer,
+    Order,
     Placement,
+    Purchase,
     Receipt,
     Ticket,
     TransferCode,
@@ -146,10 +148,10 @@ class Client(Session):
     def shop(self) -> list[Offer]:
         return list(self._pages("/economy/v1/shop"))
 
-    def order(self, offer: str, *, key: str | None = None) -> Grant:
-        """Buy an offer with items, and return the new balances."""
+    def order(self, offer: str, *, key: str | None = None) -> Order:
+        """Buy an offer with items."""
         answer = self.request("POST", "/economy/v1/orders", body={"offer": offer}, key=_key(key))
-        return cast(Grant, answer["balances"])
+        return cast(Order, answer)
 
     def purchase(
         self,
@@ -158,11 +160,14 @@ class Client(Session):
         receipt: str | None = None,
         *,
         key: str | None = None,
-    ) -> Grant:
-        """Hand in a store purchase, and return the new balances."""
+    ) -> Purchase:
+        """Hand in a store purchase. While its `status` is `pending`, poll `read_purchase`."""
         body = {"store": store, "product": product} | ({"receipt": receipt} if receipt else {})
         answer = self.request("POST", "/economy/v1/purchases", body=body, key=_key(key))
-        return cast(Grant, answer["balances"])
+        return cast(Purchase, answer)
+
+    def read_purchase(self, purchase_id: str) -> Purchase:
+        return cast(Purchase, self.request("GET", "/economy/v1/purchases/{}", purchase_id))
 
     def ad_placements(self) -> dict[str, Placement]:
         return cast(dict[str, Placement], self.request("GET", "/economy/v1/ads")["placements"])

@@ -3,6 +3,9 @@
 from collections.abc import Mapping
 from typing import Any
 
+LONGEST_WAIT = 60.0
+"""A refusal whose Retry-After is longer, such as an hourly limit's, is for the player to hear."""
+
 
 class TilefallError(Exception):
     """Any failure of a call."""
@@ -28,5 +31,6 @@ class Refused(TilefallError):
         self.code = str(problem.get("code") or f"http_{status}")
         self.detail = str(problem.get("detail") or problem.get("title") or f"HTTP {status}")
         self.retry_after = retry_after
-        self.temporary = self.code != "maintenance" and (status == 429 or status >= 500)
+        passing = self.code != "maintenance" and (status == 429 or status >= 500)
+        self.temporary = passing and retry_after <= LONGEST_WAIT
         super().__init__(f"{self.detail} ({status} {self.code})")

@@ -13,7 +13,6 @@ from tilefall_client.retry import Retry
 from tilefall_client.transport import HttpTransport, Request, Response, Transport
 
 RENEWABLE = ("token_expired", "invalid_token")
-LONGEST_RETRY_AFTER = 60.0
 
 
 def new_device_secret() -> str:
@@ -137,4 +136,4 @@ def _read(response: Response) -> Any:
 
 def _retry_after(response: Response) -> float:
     seconds = response.headers.get("Retry-After", "")
-    return min(float(seconds), LONGEST_RETRY_AFTER) if seconds.isdecimal() else 0.0
+    return float(seconds) if seconds.isdecimal() else 0.0

@@ -32,6 +32,7 @@ class Level(TypedDict):
     objectives: list[Objective]
     star_scores: list[int]
     time_limit_seconds: int | None
+    combo_timeout_seconds: int | None
     tutorial: list[TutorialStep]
 
 
@@ -58,6 +59,7 @@ Attempt = TypedDict(
         "hint": Pair | None,
         "star_scores": list[int],
         "time_limit_seconds": int | None,
+        "combo_timeout_seconds": int | None,
         "deadline": str | None,
         "tutorial": list[TutorialStep],
         "continue": Continue,
@@ -167,7 +169,34 @@ class Offer(TypedDict):
     price: NotRequired[Grant | None]
     product: NotRequired[str | None]
     usd_cents: NotRequired[int | None]
+    store_ids: NotRequired[dict[str, str]]
     badge: NotRequired[str | None]
+
+
+class Order(TypedDict):
+    id: str
+    offer: str
+    price: Grant
+    grants: Grant
+    """What the player got. A refill grants only the lives that were missing."""
+    at: str
+    balances: Grant
+
+
+class Purchase(TypedDict):
+    id: str
+    store: str
+    product: str
+    status: Literal["pending", "granted", "refunded", "cancelled", "refused"]
+    detail: str | None
+    quantity: int
+    grants: Grant
+    """Empty until the store confirms."""
+    usd_cents: int
+    test: bool
+    at: str
+    balances: NotRequired[Grant]
+    """Only in the answer to a receipt."""
 
 
 class LedgerRow(TypedDict):
@@ -182,12 +211,14 @@ class Ticket(TypedDict):
     ticket: str
     placement: str
     status: Literal["open", "rewarded", "expired"]
+    grants: Grant
     expires_at: str
 
 
 class Placement(TypedDict):
     left_today: int
     cap: int
+    resets_at: str
 
 
 class Event(TypedDict):

@@ -37,6 +37,7 @@ REFUSALS = {
     "already_claimed": "You have already claimed that.",
     "level_locked": "That level is still locked.",
     "cell_locked": "That will not work there. Try another tile.",
+    "rate_limited": "That was too many tries. Please come back later.",
     "unavailable": "That is not available right now. Try again in a moment.",
 }
 

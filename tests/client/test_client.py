@@ -52,7 +52,15 @@ def test_everything_happens_once_when_every_first_answer_is_lost(client, network
 
 
 def test_a_callers_key_makes_a_later_repeat_safe(client):
-    assert client.order("shuffle", key="k") == client.order("shuffle", key="k") == client.wallet()
+    order = client.order("shuffle", key="k")
+    assert client.order("shuffle", key="k") == order
+    assert (order["grants"], order["balances"]) == ({"shuffle": 1}, client.wallet())
+
+
+def test_a_purchase_has_a_status_that_can_be_read_again(client):
+    purchase = client.purchase("gems_100")
+    assert (purchase["status"], purchase.pop("balances")) == ("granted", client.wallet())
+    assert client.read_purchase(purchase["id"]) == purchase
 
 
 def test_an_expired_token_is_renewed_for_the_same_player(client, sqlite_world):
@@ -127,6 +135,13 @@ def test_retries_back_off_obey_retry_after_and_end():
     with pytest.raises(Refused, match="503"):
         client.health()
     assert waits[0] <= 0.1 and waits[1] == 7 and 0.2 <= waits[2] <= 0.4
+
+
+def test_a_wait_of_over_a_minute_is_left_to_the_caller():
+    client, waits = answering(Response(429, b'{"code": "rate_limited"}', {"Retry-After": "3400"}))
+    with pytest.raises(Refused) as raised:
+        client.health()
+    assert (raised.value.retry_after, waits) == (3400, [])
 
 
 def test_maintenance_is_not_retried():

@@ -280,6 +280,55 @@ def test_a_timed_level_counts_down_by_the_server_and_ends_when_it_says(launch, s
     assert pilot.stage.top.title == "Out of time"
 
 
+@pytest.mark.parametrize(("moves", "dialog"), [(1, "continue"), (50, "pause")])
+def test_a_choice_is_withdrawn_when_time_runs_out_behind_it(launch, sqlite_world, moves, dialog):
+    pilot = launch(levels.TIMED.replace("moves = 50", f"moves = {moves}"))
+    pilot.know_every_card()
+    pilot.enter_level()
+    pilot.swap(*IDLE_SWAP)
+    pilot.press(pygame.K_ESCAPE)
+    pilot.reach(dialog)
+
+    sqlite_world.clock.advance(seconds=31)
+    pilot.frame(31)
+    pilot.reach("lose")
+    assert pilot.stage.top.title == "Out of time"
+
+
+def test_a_first_move_that_is_still_on_its_way_makes_quitting_cost_a_life(launch, network):
+    pilot = launch(levels.ENDLESS)
+    pilot.know_every_card()
+    pilot.enter_level()
+    network.cut = lambda request: True
+    pilot.drag(*IDLE_SWAP)
+    pilot.press(pygame.K_ESCAPE)
+    assert pilot.stage.top.note == "Quitting costs a life."
+
+
+@pytest.mark.parametrize(
+    ("bought_first", "note", "lives"),
+    [(True, "Quitting now is free.", 5), (False, "Quitting costs a life.", 4)],
+)
+def test_only_a_pass_that_ran_at_the_start_makes_quitting_free(launch, bought_first, note, lives):
+    def buy_pass():
+        pilot.server.order("unlimited_30m")
+        pilot.stage.player.set_me(pilot.server.me())
+
+    pilot = launch(levels.ENDLESS)
+    pilot.know_every_card()
+    if bought_first:
+        buy_pass()
+    pilot.enter_level()
+    pilot.swap(*IDLE_SWAP)
+    if not bought_first:
+        buy_pass()
+    pilot.press(pygame.K_ESCAPE)
+    assert pilot.stage.top.note == note
+    pilot.click("quit")
+    pilot.reach("lose")
+    assert pilot.server.me()["lives"]["count"] == lives
+
+
 def test_quitting_from_the_pause_menu_is_free_only_before_the_first_move(launch):
     pilot = launch(levels.ENDLESS)
     pilot.know_every_card()

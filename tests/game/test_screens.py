@@ -6,7 +6,7 @@ import pygame
 import pytest
 
 from tests.harness.levels import IDLE_SWAP, WINNING_SWAPS
-from tilefall_client import Client
+from tilefall_client import Client, Response
 from tilefall_game.screens.lives import lives_clock
 
 
@@ -74,6 +74,17 @@ def test_each_way_out_of_having_no_lives_lets_the_level_start(launch, button, li
     pilot.until(lambda: pilot.level.name == "board")
 
 
+def test_a_refill_shows_the_lives_that_it_granted(launch):
+    pilot = launch()
+    pilot.reach("map")
+    pilot.server.quit(pilot.server.swap(pilot.server.start(1), *IDLE_SWAP)["attempt"])
+    pilot.stage.player.refresh()
+    pilot.click("add_lives")
+    pilot.click("buy_refill_lives")
+    pilot.reach("reward")
+    assert pilot.stage.top.grant == {"lives": 1}
+
+
 def test_the_next_life_counts_down_by_the_servers_clock_and_then_arrives(launch, sqlite_world):
     pilot = launch()
     pilot.reach("map")
@@ -130,6 +141,18 @@ def test_a_typed_code_brings_another_account_here(launch, sqlite_world):
         elsewhere.id,
         2,
     )
+
+
+def test_an_hourly_limit_is_explained_and_not_waited_out(launch, network):
+    pilot = launch()
+    pilot.reach("map")
+    sound = network.inner
+    limited = Response(429, b'{"code": "rate_limited"}', {"Retry-After": "3400"})
+    network.inner = lambda request: limited if "/transfer" in request.path else sound(request)
+    for button in ("settings", "transfer", "get_code"):
+        pilot.click(button)
+    pilot.until(pilot.stage.link.idle)
+    assert "too many tries" in pilot.stage.message
 
 
 def test_the_device_that_gave_its_account_away_says_so_and_can_start_again(launch, network):

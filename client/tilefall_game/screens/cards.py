@@ -74,8 +74,7 @@ class CardDialog(Storefront):
         else:
             self.main_button(ui, panel, "ok", "Got it", self.close)
 
-    def bought(self, offer: Offer, balances: Grant) -> None:
-        self.player.set_wallet(balances)
+    def bought(self, grant: Grant) -> None:
         self.stage.speaker.play("reward")
         self.close()
 

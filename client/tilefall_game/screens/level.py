@@ -46,12 +46,15 @@ class LevelScene(Screen):
         self.gestures = Gestures(view, self._swap, self._aim)
         self.tutorial = Tutorial(stage, attempt, view)
         self.armed: str | None = None
+        # Only a pass that ran at the start spares the life, and it does so even once it has ended.
+        self._under_pass = stage.player.unlimited
         self._idle = self._since_poll = 0.0
         self._quitting = self._restarting = self._explained = self._paying = False
         play_sounds(bus, stage.speaker)
         bus.on(events.Answered, self._refresh_wallet)
         bus.on(events.Failed, self._refresh_wallet)
         bus.on(events.Failed, self._failed)
+        bus.on(events.Settled, self._withdraw_choices)
 
     @property
     def attempt(self) -> Attempt:
@@ -186,7 +189,16 @@ class LevelScene(Screen):
     def _pause(self) -> None:
         if self.turns.phase is not Phase.GAME_OVER:
             give_up = partial(setattr, self, "_quitting", True)
-            self.stage.open(PauseDialog(self.stage, self.attempt, give_up))
+            untouched = self.attempt["seq"] == 0 and not self.turns.busy
+            free = untouched or self._under_pass
+            self.stage.open(PauseDialog(self.stage, self.attempt, give_up, free=free))
+
+    def _withdraw_choices(self, settled: events.Settled) -> None:
+        """The clock, or the turn that was playing, may end the attempt behind a dialog."""
+        if settled.attempt["status"] not in OPEN:
+            for dialog in self.stage.screens[1:]:
+                if isinstance(dialog, PauseDialog | ContinueDialog):
+                    dialog.close()
 
     def _is_new(self, topic: str) -> bool:
         return not self.player.previewing and not self.player.knows(lesson(topic))

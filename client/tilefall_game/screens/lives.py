@@ -2,7 +2,7 @@
 
 from pygame import FRect
 
-from tilefall_client import Grant, Offer
+from tilefall_client import Grant
 from tilefall_game import words
 from tilefall_game.art.lettering import BODY, LIGHT
 from tilefall_game.art.palette import GRAPE, SAND
@@ -54,9 +54,9 @@ class LivesDialog(Storefront):
             self.price_button(ui, offer, button, enabled=offer["kind"] != "lives" or not full)
         self.balances(ui, panel.bottom - 56)
 
-    def bought(self, offer: Offer, balances: Grant) -> None:
+    def bought(self, grant: Grant) -> None:
         self.close()
-        super().bought(offer, balances)
+        super().bought(grant)
 
     def _card(self, ui: Ui, card: FRect, title: str, grant: Grant) -> FRect:
         """Returns where its button goes."""

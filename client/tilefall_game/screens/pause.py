@@ -17,9 +17,10 @@ class PauseDialog(Dialog):
     title = "Paused"
     size = (540, 500)
 
-    def __init__(self, stage: Stage, attempt: Attempt, give_up: Action) -> None:
+    def __init__(self, stage: Stage, attempt: Attempt, give_up: Action, *, free: bool) -> None:
         super().__init__(stage)
-        self._attempt, self._give_up = attempt, give_up
+        self._give_up = give_up
+        self.note = "Quitting now is free." if free else "Quitting costs a life."
         if attempt["deadline"]:
             self.title = "The clock runs on"
 
@@ -31,9 +32,7 @@ class PauseDialog(Dialog):
         ui.button(
             "quit", box((MIDDLE, panel.top + 378), 230, 56), "Quit level", self._quit, TILES["R"]
         )
-        free = self._attempt["seq"] == 0 or self.player.unlimited
-        note = "Quitting now is free." if free else "Quitting costs a life."
-        ui.text(note, (MIDDLE, panel.top + 436), 19, QUIET)
+        ui.text(self.note, (MIDDLE, panel.top + 436), 19, QUIET)
 
     def _quit(self) -> None:
         self.close()

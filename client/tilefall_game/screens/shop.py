@@ -6,7 +6,7 @@ from functools import partial
 import pygame
 from pygame import FRect
 
-from tilefall_client import Client, Grant, Offer, Refused
+from tilefall_client import Client, Grant, Offer, Order, Purchase, Refused
 from tilefall_game.art.lettering import BODY, QUIET
 from tilefall_game.art.palette import GRAPE, LEAF, SAND, SKY, TILES
 from tilefall_game.link import new_key
@@ -48,21 +48,25 @@ class Storefront(Dialog):
     def buy(self, offer: Offer) -> None:
         key = new_key()
 
-        def pay(client: Client) -> Grant:
+        def pay(client: Client) -> Order | Purchase:
             if product := offer.get("product"):
+                # The sandbox's store grants at once. A real one may answer `pending`.
                 return client.purchase(product, key=key)
             return client.order(offer["id"], key=key)
 
-        self.ask("economy", pay, partial(self.bought, offer), self._refused)
+        self.ask("economy", pay, self._paid, self._refused)
 
-    def bought(self, offer: Offer, balances: Grant) -> None:
-        self.player.set_wallet(balances)
-        self.player.refresh_shop()
-        self.stage.open(Reward(self.stage, "It's yours!", offer["grants"]))
+    def bought(self, grant: Grant) -> None:
+        self.stage.open(Reward(self.stage, "It's yours!", grant))
 
     def balances(self, ui: Ui, y: float) -> None:
         for item, x in zip(("coins", "gems"), spread(2, MIDDLE + 8, 190), strict=True):
             ui.counter((x, y), item, f"{self.player.wallet.get(item, 0):,}", None, 150)
+
+    def _paid(self, sale: Order | Purchase) -> None:
+        self.player.set_wallet(sale["balances"])
+        self.player.refresh_shop()
+        self.bought(sale["grants"])
 
     def _refused(self, refusal: Refused) -> None:
         self.stage.explain(refusal)
