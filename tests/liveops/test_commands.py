@@ -12,6 +12,7 @@ from tests.harness.actors import Actor
 from tests.harness.levels import write_content
 from tests.harness.served import serving, tilefall
 from tests.liveops.operating import level, moves_of
+from tilefall.contents.base import record_base
 from tilefall.failure import Failure
 from tilefall.main import app
 from tilefall.sandbox import free_port
@@ -143,6 +144,33 @@ def test_pull_never_loses_a_local_change(content, folder, sqlite_operator, their
     assert content("pull", folder, "--force").status == 0
     assert read_folder(folder) == sqlite_operator.live()["files"] | {"levels/013.toml": level(13)}
     assert [path.read_text() for path in folder.glob(".*/*/levels/012.toml")] == [level(7)]
+
+
+def test_pull_keeps_work_that_was_pushed_only_to_another_server(content, sqlite_operator, tmp_path):
+    game = tmp_path / "game"
+    run("content", "init", game)
+    edit(game, 61, level(7))
+    record_base(game, "http://staging", 2, read_folder(game))
+    assert sqlite_operator.publish({"levels/001.toml": level(6)}).ok
+
+    assert "Kept your changes to: levels/061.toml" in content("pull", game).said
+    assert read_folder(game) == sqlite_operator.live()["files"] | {"levels/061.toml": level(7)}
+
+
+def test_pull_does_not_take_another_servers_files_for_unchanged(content, tmp_path):
+    game = write_content(tmp_path / "game", {"levels/002.toml": level(7)})
+    record_base(game, "http://staging", 1, read_folder(game))
+    assert "Changed both here and in release 1: levels/002.toml." in content("pull", game).said
+
+
+def test_pull_knows_its_server_under_another_address(content, sqlite_operator, tmp_path):
+    game = write_content(tmp_path / "game")
+    record_base(game, "http://another-name", 1, read_folder(game))
+    assert sqlite_operator.publish({"levels/001.toml": level(6)}).ok
+    edit(game, 2, level(7))
+
+    assert content("pull", game).status == 0
+    assert read_folder(game) == sqlite_operator.live()["files"] | {"levels/002.toml": level(7)}
 
 
 def test_a_refused_push_names_the_cause(content, folder, sqlite_world, sqlite_operator):

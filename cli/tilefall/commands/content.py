@@ -140,7 +140,7 @@ def pull(
     server = Server(url)
     found = server.get(f"releases/{release or 'live'}")
     with local.plain_failures():
-        pulled = pulling.pull(folder, server.url, found, force)
+        pulled = pulling.pull(folder, server, found, force)
     print(f"Pulled release {found['number']}: {counted(len(pulled.taken), 'file')} changed.")
     if pulled.kept:
         print(f"Kept your changes to: {named(pulled.kept)}")

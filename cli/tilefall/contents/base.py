@@ -22,12 +22,12 @@ class Base:
 
 def read_base(folder: Path, server: str) -> Base | None:
     """This server's, or else the one that was recorded last."""
-    bases = _read_all(folder)
+    bases = read_bases(folder)
     return next((base for base in bases if base.server == server), bases[-1] if bases else None)
 
 
 def record_base(folder: Path, server: str, release: int | None, files: Mapping[str, str]) -> None:
-    others = [base for base in _read_all(folder) if base.server not in (server, STARTER)]
+    others = [base for base in read_bases(folder) if base.server != server]
     bases = [vars(base) for base in (*others, Base(server, release, digests_of(files)))]
     write_whole(folder / FILE, json.dumps({"format": FORMAT, "bases": bases}, indent=1) + "\n")
 
@@ -40,7 +40,8 @@ def write_whole(path: Path, text: str) -> None:
     partial.replace(path)
 
 
-def _read_all(folder: Path) -> list[Base]:
+def read_bases(folder: Path) -> list[Base]:
+    """Oldest first."""
     path = folder / FILE
     if not path.exists():
         return []

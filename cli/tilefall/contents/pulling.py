@@ -6,7 +6,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from tilefall.contents.base import read_base, record_base, write_whole
+from tilefall.contents.base import STARTER, read_bases, record_base, write_whole
+from tilefall.contents.server import Server
 from tilefall.failure import Failure
 from tilefall_kit.content.folder import content_paths, read_folder
 from tilefall_kit.jsons import Json
@@ -23,13 +24,12 @@ class Pulled:
     backup: Path | None
 
 
-def pull(folder: Path, server: str, release: Json, force: bool) -> Pulled:
+def pull(folder: Path, server: Server, release: Json, force: bool) -> Pulled:
     files: Mapping[str, str] = release["files"]
     if strays := [path for path in files if not belongs(path)]:
         raise Failure(f"this version does not know the file {strays[0]!r}. Upgrade Tilefall.")
     folder.mkdir(parents=True, exist_ok=True)
-    base = read_base(folder, server)
-    was = base.digests if base else {}
+    was = _last_in_common(folder, server)
     ours, theirs = digests_of(read_folder(folder)), digests_of(files)
     differing = changed_paths(ours, theirs)
     kept = [path for path in differing if theirs.get(path) == was.get(path)]
@@ -51,8 +51,26 @@ def pull(folder: Path, server: str, release: Json, force: bool) -> Pulled:
             write_whole(on_disk.get(path, folder / path), files[path])
         else:
             on_disk[path].unlink()
-    record_base(folder, server, release["number"], files)
+    record_base(folder, server.url, release["number"], files)
     return Pulled(taken, kept, backup)
+
+
+def _last_in_common(folder: Path, server: Server) -> Mapping[str, str]:
+    """The digests of files that hold none of the folder's work that this server has not had.
+
+    A base recorded under another URL counts only if this server has that very release. Otherwise
+    work that was pushed only to another server would look unchanged here, and be replaced.
+    """
+    bases = {base.server: base for base in read_bases(folder)}
+    if server.url in bases:
+        return bases[server.url].digests
+    live = server.get("releases?limit=1")["items"][0]["number"]
+    for base in reversed(bases.values()):
+        if base.release and base.release <= live:
+            here = server.get(f"releases/{base.release}")
+            if digests_of(here["files"]) == base.digests:
+                return base.digests
+    return bases[STARTER].digests if STARTER in bases else {}
 
 
 def _back_up(folder: Path, release: Json, originals: Mapping[str, Path]) -> Path | None:

@@ -10,7 +10,10 @@ from tilefall_kit.content.files import ContentProblem
 from tilefall_kit.jsons import Json, dumps, loads
 
 TIMEOUT = urllib3.Timeout(connect=10, read=300)
-HOW_TO_GET_A_TOKEN = "Set TILEFALL_TOKEN to a staff token: tilefall staff token --role operator"
+HOW_TO_GET_A_TOKEN = (
+    "Set TILEFALL_TOKEN to a staff token. Ask an admin for one, or run this where the server "
+    "keeps its data: tilefall staff token --role operator"
+)
 
 
 class Server:
