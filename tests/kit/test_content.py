@@ -34,6 +34,26 @@ def test_a_folder_reports_every_unreadable_file_and_skips_editors_leftovers(tmp_
     )
 
 
+def test_look_alike_spaces_become_plain_ones_only_where_toml_would_refuse_the_file(tmp_path):
+    (tmp_path / "pasted.toml").write_text("coins\xa0=\u202f1\n", "utf-8")
+    (tmp_path / "meant.toml").write_text('title = "Oui\xa0!"\n', "utf-8")
+    assert read_folder(tmp_path) == {
+        "pasted.toml": "coins = 1\n",
+        "meant.toml": 'title = "Oui\xa0!"\n',
+    }
+
+
+@pytest.mark.parametrize(
+    ("name", "cause"),
+    [("engine.toml", "this is a file"), ("levels", "only the levels"), ("no", "no such folder")],
+)
+def test_a_path_that_is_no_content_folder_is_told_apart(tmp_path, name, cause):
+    (tmp_path / "engine.toml").write_text(TEXT)
+    (tmp_path / "levels").mkdir()
+    with pytest.raises(ContentError, match=cause):
+        read_folder(tmp_path / name)
+
+
 def test_every_problem_has_its_line_and_key():
     from marshmallow import fields
 

@@ -58,6 +58,12 @@ def test_line_ends_and_a_byte_order_mark_are_no_change(sqlite_operator):
     assert sqlite_operator.publish({"levels/001.toml": saved}).status == 200
 
 
+def test_a_level_pasted_with_no_break_spaces_can_be_overridden(sqlite_operator):
+    assert sqlite_operator.publish({"levels/001.toml": level(9).replace(" ", "\xa0")}).ok
+    assert sqlite_operator.live()["files"]["levels/001.toml"] == level(9)
+    assert sqlite_operator.experiment("easier", moves_of(1, 12)).ok
+
+
 @on_sqlite_only
 def test_an_invalid_release_is_refused_with_every_cause_and_never_seen(world, operator):
     files = operator.live()["files"]

@@ -25,11 +25,29 @@ def test_writing_changes_only_the_moves_and_the_stars(tmp_path, encoding, line_e
     (found,) = tilefall("tune", path, *flags).lines
 
     expected = LEVEL.replace("= 9 ", f"= {found['moves']} ")
-    expected = expected.replace('"""\n\n', f'"""\nstars = {found["stars"]}\n\n')
+    expected = expected.replace("colors", f"stars = {found['stars']}\ncolors")
     assert path.read_bytes() == expected.replace("\n", line_end).encode(encoding)
     assert list(tmp_path.iterdir()) == [path]
     stars = playtest(parse_level(expected)).as_json()["stars"]
     assert stars == pytest.approx({"1": 0.35, "2": 0.4, "3": 0.25}, abs=0.08)
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("moves = 9\n\n# Goals\n[objectives]\nred = 9", "{}\n\n# Goals\n[objectives]\nred = 9"),
+        ("objectives.red = 9\nmoves = 9", "objectives.red = 9\n{}\n"),
+        ("moves = 9\nstars = [1, 2]  # old\nobjectives.red = 9", "{}  # old\nobjectives.red = 9"),
+        ("moves\xa0=\xa09\nobjectives.red = 9", "{}\nobjectives.red = 9"),
+    ],
+)
+def test_writing_suits_any_layout_that_a_level_may_have(tmp_path, before, after):
+    path = saved(tmp_path / "a.toml", before)
+    flags = ("--win-rate", 0.5, "--runs", 50, "--jobs", 1, "--write", "--json")
+
+    (found,) = tilefall("tune", path, *flags).lines
+
+    assert path.read_text() == after.format("moves = {moves}\nstars = {stars}".format(**found))
 
 
 @pytest.mark.parametrize(

@@ -12,6 +12,7 @@ from pathlib import Path
 import tomlkit
 
 from tilefall.failure import Failure
+from tilefall_kit.content.files import with_plain_spaces
 from tilefall_kit.content.folder import LARGEST_FILE, MOST_FILES, decode_text
 from tilefall_rules import Level, LevelError, parse_level
 
@@ -58,12 +59,14 @@ def read_level(path: Path) -> LevelFile:
 
 
 def write_tuning(file: LevelFile, moves: int, star_scores: tuple[int, ...]) -> None:
-    """Set `moves` and `stars`, keeping the file's comments, layout, encoding and line ends."""
-    text = decode_text(file.data)
-    document = tomlkit.parse(text)
+    """Set `moves` and `stars`, keeping the comments, layout, byte-order mark and line ends."""
+    document = tomlkit.parse(with_plain_spaces(decode_text(file.data)))
     document["moves"] = moves
-    if star_scores:
+    if star_scores and "stars" in document:
         document["stars"] = list(star_scores)
+    elif star_scores:
+        # Left to itself, tomlkit would add the key below the comment that heads the first table.
+        document.item("moves").trivia.trail = f"\nstars = {list(star_scores)}\n"
     try:
         if file.path.read_bytes() != file.data:
             raise Failure(f"{file.path}: the file changed during tuning, so it was left alone")

@@ -15,6 +15,7 @@ _HEADER = re.compile(r"\s*(\[\[?)([^\[\]]+)\]\]?\s*(#.*)?$")
 _ASSIGNMENT = re.compile(r"""\s*([\w."' -]+?)\s*=""")
 _POSITION = re.compile(r" \(at (?:line (\d+), column \d+|end of document)\)")
 _CURLY_QUOTES = re.compile("[\u201c\u201d\u2018\u2019]")
+_ODD_SPACE = re.compile("[\u00a0\u2000-\u200b\u202f\u3000]")
 
 
 @dataclass(frozen=True)
@@ -53,12 +54,19 @@ def parse_toml(text: str, file: str) -> dict[str, Any]:
         position = _POSITION.search(str(error))
         line = int(position[1]) if position and position[1] else None
         cause = f"This is not TOML: {_POSITION.sub('', str(error))}."
-        typed = text.split("\n")[line - 1] if line else ""
-        if _CURLY_QUOTES.search(typed):
+        if line and _CURLY_QUOTES.search(text.split("\n")[line - 1]):
             cause += ' Use straight quotes ("), not curly ones.'
-        elif "\xa0" in typed:
-            cause += " Replace the no-break space with a plain one."
         raise ContentError([ContentProblem(file, cause, line)]) from None
+
+
+def with_plain_spaces(text: str) -> str:
+    """Text pasted from a web page has look-alike spaces. They stay only if TOML accepts them."""
+    if _ODD_SPACE.search(text):
+        try:
+            parse_toml(text, "")
+        except ContentError:
+            return _ODD_SPACE.sub(" ", text)
+    return text
 
 
 def problems_in(

@@ -3,7 +3,7 @@
 import codecs
 from pathlib import Path
 
-from tilefall_kit.content.files import ContentError, ContentProblem
+from tilefall_kit.content.files import ContentError, ContentProblem, with_plain_spaces
 
 MOST_FILES = 5000
 LARGEST_FILE = 256 * 1024
@@ -59,8 +59,7 @@ def read_folder(folder: Path) -> dict[str, str]:
 
 def read_readable(folder: Path) -> tuple[dict[str, str], list[ContentProblem]]:
     """The files that can be read, and why the others cannot."""
-    if not folder.is_dir():
-        cause = "there is no such folder; make one with: tilefall content init DIR"
+    if cause := _why_no_content_folder(folder):
         raise ContentError([ContentProblem(str(folder), cause)])
     paths = content_paths(folder)
     if len(paths) > MOST_FILES:
@@ -79,7 +78,18 @@ def read_readable(folder: Path) -> tuple[dict[str, str], list[ContentProblem]]:
     return files, problems
 
 
+def _why_no_content_folder(path: Path) -> str | None:
+    if not path.exists():
+        return "there is no such folder; make one with: tilefall content init DIR"
+    if not path.is_dir():
+        return "this is a file; name the content folder, which holds engine.toml and levels/"
+    full = path.resolve()
+    if full.name == "levels" and (full.parent / "engine.toml").is_file():
+        return f"this is only the levels; name the whole content folder, {full.parent}"
+    return None
+
+
 def _read(path: Path) -> str:
     if path.stat().st_size > LARGEST_FILE:
         raise ValueError(f"is over {LARGEST_FILE >> 10} KB")
-    return decode_text(path.read_bytes())
+    return with_plain_spaces(decode_text(path.read_bytes()))

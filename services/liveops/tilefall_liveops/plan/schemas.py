@@ -4,6 +4,7 @@ from typing import Any
 
 from marshmallow import Schema, ValidationError, fields, validate, validates_schema
 
+from tilefall_kit.content.files import with_plain_spaces
 from tilefall_kit.content.folder import LARGEST_FILE
 from tilefall_kit.jsons import Json
 from tilefall_kit.problems import invalid_field
@@ -22,14 +23,14 @@ class Key(Text):
 
 
 class FileText(Text):
-    """A file's text, with the line ends and byte-order mark that a folder's would have."""
+    """A file's text, with the line ends, spaces and byte-order mark that a folder's would have."""
 
     def __init__(self, **kwargs: Any) -> None:
         super().__init__(LARGEST_FILE, least=0, **kwargs)
 
     def _deserialize(self, value: Any, attr: Any, data: Any, **kwargs: Any) -> str:
         text = super()._deserialize(value, attr, data, **kwargs)
-        return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+        return with_plain_spaces(text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n"))
 
 
 class Override(Shape):
