@@ -88,6 +88,23 @@ def test_a_report_that_cannot_be_written_is_refused_and_no_level_is_overwritten(
     assert level.read_text() == LEVEL
 
 
+@pytest.mark.parametrize(
+    ("failing", "written"), [("runner.Runner.reports", False), ("tables.print_results", True)]
+)
+def test_a_run_that_is_cut_short_leaves_a_whole_report_or_none(
+    tmp_path, monkeypatch, failing, written
+):
+    def cut_short(*_):
+        raise SystemExit(1)
+
+    monkeypatch.setattr(f"tilefall.playtesting.{failing}", cut_short)
+    report = tmp_path / "report.html"
+
+    tilefall("playtest", saved(tmp_path / "a.toml"), "--runs", 5, "--jobs", 1, "--html", report)
+
+    assert "Pond" in report.read_text() if written else not report.exists()
+
+
 @pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGKILL])
 def test_no_worker_outlives_the_command(tmp_path, ending):
     level = saved(tmp_path / "a.toml")

@@ -16,7 +16,7 @@ app = typer.Typer()
 @app.command()
 def playtest(
     levels: Annotated[
-        list[Path], typer.Argument(metavar="LEVEL...", help="Level files, or folders of them.")
+        list[Path], typer.Argument(metavar="LEVEL", help="Level files, or folders of them.")
     ],
     bot: options.Bot = options.BotName.casual,
     runs: options.Runs = 1000,
@@ -65,12 +65,12 @@ def playtest(
             if as_json:
                 print(json.dumps(results[-1]), flush=True)
 
-    if not as_json:
-        from tilefall.playtesting.tables import print_results
-
-        print_results(results)
-    if html is not None:
+    if html is not None:  # first, since printing ends the command if its reader has gone
         from tilefall.playtesting.page import write_page
 
         write_page(html, [file.level for file in files], results)
         print(f"Wrote {html}", file=sys.stderr)
+    if not as_json:
+        from tilefall.playtesting.tables import print_results
+
+        print_results(results)

@@ -1,5 +1,6 @@
 """The HTML report: one file with inline SVG, no script and nothing to fetch."""
 
+import os
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -50,7 +51,10 @@ def check_destination(path: Path) -> None:
     if path.suffix.lower() == ".toml":
         raise Failure(f"{path}: --html needs a name for the report, such as report.html")
     try:
+        is_new = not os.path.lexists(path)
         path.open("a").close()
+        if is_new:
+            path.unlink()
     except OSError as error:
         raise _unwritable(path, error) from None
 
