@@ -111,6 +111,13 @@ def test_a_broken_save_is_reported_once_and_the_last_release_stays(watching, cap
 
 
 @on_sqlite_only
+def test_undoing_a_broken_save_is_reported(watching, capsys):
+    save(watching, "levels/001.toml", level(0))
+    save(watching, "levels/001.toml", level())
+    assert capsys.readouterr().err.count("The saved content is valid again.") == 1
+
+
+@on_sqlite_only
 def test_a_save_that_an_experiment_held_up_is_published_when_it_stops(watching, content, operator):
     assert operator.experiment("last", moves_of(12, 9)).ok
     (content / "levels/012.toml").unlink()

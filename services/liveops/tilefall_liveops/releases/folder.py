@@ -122,6 +122,8 @@ def _report(rt: Runtime, problems: list[ContentProblem]) -> None:
     if problems:
         _say("The saved content was not published; the last release stays live.")
         _say("\n".join(f"  {problem}" for problem in problems))
+    else:
+        _say("The saved content is valid again.")
 
 
 def folder_status(rt: Runtime) -> Json:
