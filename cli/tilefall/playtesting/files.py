@@ -61,12 +61,12 @@ def read_level(path: Path) -> LevelFile:
 def write_tuning(file: LevelFile, moves: int, star_scores: tuple[int, ...]) -> None:
     """Set `moves` and `stars`, keeping the comments, layout, byte-order mark and line ends."""
     document = tomlkit.parse(with_plain_spaces(decode_text(file.data)))
-    document["moves"] = moves
+    document["moves"] = limit = tomlkit.integer(moves)
     if star_scores and "stars" in document:
         document["stars"] = list(star_scores)
     elif star_scores:
         # Left to itself, tomlkit would add the key below the comment that heads the first table.
-        document.item("moves").trivia.trail = f"\nstars = {list(star_scores)}\n"
+        limit.trivia.trail = f"\nstars = {list(star_scores)}\n"
     try:
         if file.path.read_bytes() != file.data:
             raise Failure(f"{file.path}: the file changed during tuning, so it was left alone")
