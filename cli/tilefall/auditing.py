@@ -3,12 +3,13 @@
 import sqlite3
 from collections import Counter
 from collections.abc import Callable, Iterator
-from contextlib import closing
+from contextlib import closing, contextmanager
 from dataclasses import dataclass, field
 from datetime import timedelta
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, exc, select
 
+from tilefall.failure import Failure
 from tilefall_kit.facts import Fact, Finding
 from tilefall_kit.host import Host
 from tilefall_kit.jsons import canonical
@@ -17,6 +18,7 @@ from tilefall_kit.settings import SERVICES
 from tilefall_kit.storage.tables import outbox, standings
 
 STUCK_AFTER = timedelta(minutes=5)
+STUCK = f"are stuck: they have waited over {STUCK_AFTER // timedelta(minutes=1)} minutes"
 MOST_FINDINGS = 10_000
 
 # Facts are matched in a scratch database, since there may be more than fit in memory.
@@ -45,6 +47,10 @@ class Audit:
         if len(self.findings) < MOST_FINDINGS:
             self.findings.append(finding)
 
+    @property
+    def stuck(self) -> list[Finding]:
+        return [finding for finding in self.findings if finding.detail == STUCK]
+
 
 def audit(host: Host, progress: Callable[[str], object] = lambda service: None) -> Audit:
     """Services are read one after another, so a message that crosses between two readings looks
@@ -64,7 +70,7 @@ def _look(host: Host, progress: Callable[[str], object]) -> Audit:
         scratch.executescript(_SCRATCH)
         for rt in map(host.runtime, SERVICES):
             progress(rt.name)
-            with rt.db.snapshot() as db:
+            with _snapshot(rt) as db:
                 _note_messages(rt, db, scratch, result)
                 deleted = db.execute(select(standings.c.player_id).where(standings.c.deleted))
                 scratch.executemany("INSERT OR IGNORE INTO deleted VALUES (?)", map(tuple, deleted))
@@ -74,6 +80,16 @@ def _look(host: Host, progress: Callable[[str], object]) -> Audit:
             detail = f"{_what_is_wrong(causes, effects)} ({values})"
             result.add(Finding(book, f"{key} of player {player_id}", detail))
     return result
+
+
+@contextmanager
+def _snapshot(rt: Runtime) -> Iterator[Connection]:
+    try:
+        with rt.db.snapshot() as db:
+            yield db
+    except exc.DBAPIError as error:
+        cause = str(error.orig).strip().partition("\n")[0]
+        raise Failure(f"cannot read the {rt.name} database: {cause}") from None
 
 
 def _fact_rows(rt: Runtime, db: Connection, result: Audit) -> Iterator[tuple[object, ...]]:
@@ -88,20 +104,18 @@ def _fact_rows(rt: Runtime, db: Connection, result: Audit) -> Iterator[tuple[obj
 
 def _note_messages(rt: Runtime, db: Connection, scratch: sqlite3.Connection, result: Audit) -> None:
     columns = outbox.c["id", "kind", "destination", "created_at", "parked_because"]
-    stuck: Counter[str] = Counter()
+    stuck: set[str] = set()
     for row in db.execute(select(*columns)):
         scratch.execute("INSERT OR IGNORE INTO on_the_way VALUES (?)", (row.id,))
         if row.parked_because:
             subject = f"{row.kind} {row.id} from {rt.name} to {row.destination}"
             result.add(Finding("message", subject, f"is parked: {row.parked_because}"))
         elif rt.now() - row.created_at > STUCK_AFTER:
-            stuck[row.destination] += 1
+            stuck.add(row.destination)
         else:
             result.on_the_way += 1
-    for destination in stuck:
-        minutes = STUCK_AFTER // timedelta(minutes=1)
-        detail = f"are stuck: they have waited over {minutes} minutes. Is a worker running?"
-        result.add(Finding("message", f"messages from {rt.name} to {destination}", detail))
+    for destination in sorted(stuck):
+        result.add(Finding("message", f"messages from {rt.name} to {destination}", STUCK))
 
 
 def _what_is_wrong(causes: int, effects: int) -> str:

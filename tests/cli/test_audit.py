@@ -1,9 +1,13 @@
+from datetime import timedelta
+
 import pytest
 from sqlalchemy import text
 
 from tests.harness.levels import WINNING_SWAPS
 from tests.harness.served import tilefall
 from tilefall.auditing import audit
+from tilefall.failure import Failure
+from tilefall_kit.clock import real_now
 
 
 @pytest.fixture
@@ -78,6 +82,26 @@ def test_a_deleted_player_leaves_clean_books(world, played):
     assert checks_that_fail(world) == set()
 
 
+def test_the_command_says_what_to_do_about_the_messages_of_a_stopped_store(sqlite_world):
+    sqlite_world.clock.now = real_now() - timedelta(hours=1)
+    sqlite_world.player().win()
+    stopped = tilefall("audit", "--data", sqlite_world.settings.data)
+    assert stopped.returncode == 1
+    assert "start it" in stopped.stdout
+    assert "all of them stuck messages" in stopped.stdout
+
+
+def test_a_database_that_cannot_be_read_is_named(sqlite_world):
+    with sqlite_world.rt("economy").db.write() as db:
+        db.execute(text("ALTER TABLE outbox RENAME TO lost"))
+    try:
+        with pytest.raises(Failure, match="cannot read the economy database: no such table"):
+            audit(sqlite_world.host)
+    finally:
+        with sqlite_world.rt("economy").db.write() as db:
+            db.execute(text("ALTER TABLE lost RENAME TO outbox"))
+
+
 def test_the_command_exits_1_on_damage_and_on_a_folder_with_no_data(sqlite_world, tmp_path):
     sqlite_world.player().win()
     sqlite_world.drain()
@@ -85,5 +109,6 @@ def test_the_command_exits_1_on_damage_and_on_a_folder_with_no_data(sqlite_world
         db.execute(text("DELETE FROM results"))
     damaged = tilefall("audit", "--data", sqlite_world.settings.data)
     assert (damaged.returncode, "was never applied" in damaged.stdout) == (1, True)
+    assert "stuck" not in damaged.stdout.lower()
     empty = tilefall("audit", "--data", tmp_path / "none")
     assert (empty.returncode, "there is no Tilefall data" in empty.stderr) == (1, True)

@@ -5,6 +5,9 @@ from tilefall.options import Data
 app = typer.Typer()
 
 MOST_SHOWN = 100
+ABOUT_STUCK = """\
+Stuck messages are not lost. If Tilefall is stopped or has just been restored, start it, which
+delivers them, and audit again. If it is running, check its workers, beat and Redis."""
 
 
 @app.command()
@@ -21,7 +24,10 @@ def audit(data: Data = None) -> None:
         print(f"{finding.check}: {finding.subject} {finding.detail}")
     counts = ", ".join(f"{book}s: {count:,}" for book, count in sorted(result.compared.items()))
     print(f"Compared {counts or 'nothing'}. Messages on their way: {result.on_the_way:,}.")
+    if result.stuck:
+        print(ABOUT_STUCK)
     if result.findings:
-        print(f"Problems found: {len(result.findings):,}.")
+        only_stuck = ", all of them stuck messages" if result.stuck == result.findings else ""
+        print(f"Problems found: {len(result.findings):,}{only_stuck}.")
         raise typer.Exit(1)
     print("The services agree.")
