@@ -18,6 +18,7 @@ from tilefall.backups.archive import MANIFEST
 from tilefall.backups.restoring import restore
 from tilefall.backups.taking import back_up
 from tilefall.failure import Failure
+from tilefall.sandbox import free_port
 from tilefall_kit.clock import real_now
 from tilefall_kit.data_folder import with_secrets
 from tilefall_kit.settings import SERVICES, Settings
@@ -155,6 +156,19 @@ def test_neither_command_replaces_anything(taken):
         restore(settings, file)
 
 
+def test_restore_keeps_the_secrets_that_a_folder_has(taken, tmp_path):
+    settings = Settings(data=tmp_path)
+    keys = with_secrets(settings).token_keys
+    restore(settings, taken[0][0])
+    assert with_secrets(settings).token_keys == keys
+
+
+def test_restore_does_not_choose_between_a_folder_and_postgres(taken, tmp_path):
+    env = {"TILEFALL_DATABASE_URL": f"postgresql://127.0.0.1:{free_port()}/{{service}}"}
+    done = tilefall("restore", taken[0][0], "--data", tmp_path, env=env)
+    assert (done.returncode, "the settings name Postgres" in done.stderr) == (1, True)
+
+
 def test_backup_says_why_it_cannot_run(taken, tmp_path):
     with pytest.raises(Failure, match="--data"):
         back_up(Settings(data=tmp_path / "typo"), tmp_path)
@@ -162,6 +176,8 @@ def test_backup_says_why_it_cannot_run(taken, tmp_path):
         back_up(Settings(database_url="postgresql://127.0.0.1/{service}"), tmp_path)
     with pytest.raises(Failure, match="cannot write"):
         back_up(Settings(data=taken[0][0].with_name("data")), tmp_path / "no" / "folder.zip")
+    with pytest.raises(Failure, match="there is no folder"):
+        back_up(Settings(data=taken[0][0].with_name("data")), tmp_path / "backups")
     assert list(tmp_path.iterdir()) == []
 
 

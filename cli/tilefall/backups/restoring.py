@@ -36,8 +36,11 @@ def _into_folder(settings: Settings, source: Path) -> datetime:
         raise Failure(f"{taken[0]} exists, and restore never replaces data. Name a new --data.")
     settings.data.mkdir(mode=0o700, parents=True, exist_ok=True)
     with _unpacked(source, settings.data) as (folder, taken_at):
-        if (folder / archive.SECRETS).exists():
-            (folder / archive.SECRETS).replace(settings.data / archive.SECRETS)
+        secrets = settings.data / archive.SECRETS
+        if secrets.exists():  # perhaps made anew, because those in the backup had leaked
+            print(f"Keeping {secrets}, which is there already", file=sys.stderr)
+        elif (folder / archive.SECRETS).exists():
+            (folder / archive.SECRETS).rename(secrets)
         for name, target in zip(archive.DATABASES, targets, strict=True):
             (folder / name).rename(target)
     return taken_at

@@ -36,6 +36,8 @@ def back_up(settings: Settings, target: Path | None) -> Path:
             target /= f"tilefall-{datetime.now(UTC):%Y%m%dT%H%M%SZ}.zip"
         if target.exists():
             raise Failure(f"{target} exists, and a backup never replaces a file. Name another.")
+        if not target.suffix:
+            raise Failure(f"there is no folder {target}. Make it, or name a file such as game.zip.")
         # Beside the target, so that only a finished file ever has its name.
         with tempfile.TemporaryDirectory(prefix=".tilefall-backup-", dir=target.parent) as scratch:
             draft = Path(scratch)

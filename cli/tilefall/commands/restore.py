@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from tilefall.failure import Failure
 from tilefall.options import Data
 
 app = typer.Typer()
@@ -20,6 +21,8 @@ def restore(
     from tilefall_kit.settings import Settings
 
     settings = Settings.from_env(os.environ)
+    if data and not settings.embedded:
+        raise Failure("--data names a folder, but the settings name Postgres. Drop one of them.")
     settings = dataclasses.replace(settings, data=data or settings.data)
     taken_at = restoring.restore(settings, file)
     where = settings.data if settings.embedded else "Postgres"
