@@ -3,29 +3,37 @@
 # Usage: start.sh FOLDER [more arguments for nginx, such as -t]
 set -euf
 
-folder=$1
-shift
-here=$(dirname "$0")
-
 fail() {
     printf '%s\n' "$1" >&2
     exit 1
 }
 
+[ $# -gt 0 ] || fail "usage: start.sh FOLDER, where nginx may keep its working files"
+folder=$1
+shift
+here=$(dirname "$0")
+
 # each VARIABLE DEFAULT PATTERN EXAMPLE: prints the list's items, which must all match the pattern.
 each() {
-    value=$(printenv "$1" || true)
-    for item in $(printf '%s' "${value:-$2}" | tr , ' '); do
+    eval "value=\${$1:-}"
+    items=$(printf '%s\n' "$value" | tr ', \t' '\n\n\n' | sort -uf)
+    for item in ${items:-$2}; do
         printf '%s\n' "$item" | grep -Ex "$3" || fail "$1 must be like $4, not '$item'"
     done
 }
 
-host='[][A-Za-z0-9_.:-]+'
+# one VARIABLE DEFAULT PATTERN EXAMPLE: the same, for a setting that is no list.
+one() {
+    eval "value=\${$1:-}"
+    printf '%s\n' "${value:-$2}" | grep -Ex "$3" || fail "$1 must be like $4, not '$value'"
+}
+
+host='[][A-Za-z0-9_.:-]{1,255}'
 listen=$(each TILEFALL_NGINX_LISTEN 8080 "$host" '8080 or 127.0.0.1:8080')
 origins=$(each TILEFALL_CORS_ORIGINS '' "[a-z][a-z0-9+.-]*://$host" 'https://play.example.com')
 proxies=$(each TILEFALL_NGINX_TRUSTED_PROXIES '' '[0-9A-Fa-f.:]+(/[0-9]+)?' '10.0.0.0/8')
-resolver=$(each TILEFALL_NGINX_RESOLVER '' "$host" '127.0.0.11')
-in_flight=$(each TILEFALL_NGINX_IN_FLIGHT 96 '[1-9][0-9]{0,5}' '96')
+resolver=$(one TILEFALL_NGINX_RESOLVER '' "($host)?" '127.0.0.11')
+in_flight=$(one TILEFALL_NGINX_IN_FLIGHT 96 '[1-9][0-9]{0,5}' '96')
 certificate=${TILEFALL_TLS_CERTIFICATE:-}
 key=${TILEFALL_TLS_KEY:-}
 
@@ -64,7 +72,8 @@ done
 [ -z "$proxies" ] || server 'real_ip_header X-Forwarded-For;' 'real_ip_recursive on;'
 
 # With a resolver (nginx 1.27.3 or later), replicas are found as they come and go.
-[ -z "$resolver" ] || http "resolver $resolver valid=2s ipv6=off;"
+# A look-up fails while a service has no replica, and the timeout is also the wait to try again.
+[ -z "$resolver" ] || http "resolver $resolver valid=2s ipv6=off;" 'resolver_timeout 2s;'
 for name in engine economy progress analytics liveops console; do
     variable=TILEFALL_NGINX_$(echo $name | tr '[:lower:]' '[:upper:]')
     replicas=$(each "$variable" "$name:8000" "$host" '10.0.0.1:8000,10.0.0.2:8000')
@@ -76,10 +85,12 @@ for name in engine economy progress analytics liveops console; do
     http '    keepalive 128;' '    keepalive_requests 100000;' '    keepalive_timeout 20s;' '}'
 done
 
+sandbox=$(printf '%s' "${TILEFALL_SANDBOX:-}" | tr '[:upper:]' '[:lower:]')
+
 # limit VARIABLE DEFAULT KEY: as in the services, a sandbox has only the limits that are set.
 limit() {
-    case ${TILEFALL_SANDBOX:-} in 1 | true | yes | on) default=off ;; *) default=$2 ;; esac
-    rate=$(each "$1" "$default" '[1-9][0-9]{0,5}/(second|minute)|off' '20/second, 600/minute or off')
+    case $sandbox in 1 | true | yes | on) default=off ;; *) default=$2 ;; esac
+    rate=$(one "$1" "$default" '[1-9][0-9]{0,5}/(second|minute)|off' '20/second, 600/minute or off')
     [ "$rate" != off ] || return 0
     count=${rate%/*}
     http "limit_req_zone \$$3 zone=$3:32m rate=${count}r/$(echo "${rate#*/}" | cut -c1);"

@@ -2,6 +2,7 @@
 
 import http.client
 import json
+import os
 import shutil
 import ssl
 import subprocess
@@ -112,6 +113,14 @@ def test_a_listed_origin_may_call_the_api_and_read_its_refusals(nginx):
         assert "Retry-After" in answer.headers["Access-Control-Expose-Headers"]
 
 
+def test_an_origin_may_be_long_or_listed_twice(nginx):
+    long = f"https://{'.'.join(['a' * 60] * 4)}:8443"
+    send = nginx(CORS_ORIGINS=f"{GAME},{long},{GAME},")
+    for origin in (GAME, long):
+        answer = send("GET", "/progress/v1/me", Origin=origin)
+        assert answer.headers["Access-Control-Allow-Origin"] == origin
+
+
 def test_other_origins_and_the_console_get_no_cors_headers(nginx):
     send = nginx(CORS_ORIGINS=GAME)
     tries = [(f"{GAME}.example.net", "/progress/v1/me"), ("null", "/progress/v1/me")]
@@ -140,9 +149,23 @@ def test_many_tokens_from_one_address_share_its_limit(nginx):
     assert [send("POST", ACTIONS, **headers).status for headers in sent] == [200, 200, 200, 429]
 
 
+def test_a_sandbox_has_no_limit_on_actions_however_it_is_spelt(nginx):
+    send = nginx(SANDBOX="True")
+    token = {"Authorization": f"Bearer {'a' * 43}"}
+    assert {send("POST", ACTIONS, **token).status for _ in range(100)} == {200}
+
+
 def test_a_dead_replicas_requests_go_to_the_next(nginx, upstream):
     send = nginx(engines=[free_port(), upstream])
     assert {send("POST", ACTIONS, b"{}").status for _ in range(4)} == {200}
+
+
+def test_a_name_that_did_not_resolve_is_soon_looked_up_again(tmp_path):
+    """Only the file is checked, since Debian's nginx is too old to follow names."""
+    command = ["sh", edge.INFRA / "nginx" / "start.sh", tmp_path, "-v"]
+    env = {"PATH": os.environ["PATH"], "TILEFALL_NGINX_RESOLVER": "127.0.0.1"}
+    subprocess.run(command, env=env, capture_output=True)
+    assert "resolver_timeout 2s;" in (tmp_path / "settings" / "http.conf").read_text()
 
 
 def test_nginxs_own_refusals_are_problem_documents(nginx):
@@ -173,6 +196,8 @@ def test_tls_uses_the_certificate_that_the_settings_name(nginx, tmp_path):
         ("CORS_ORIGINS", f"{GAME}/"),
         ("CORS_ORIGINS", "*"),
         ("RATE_ACTIONS", "20/hour"),
+        ("RATE_ACTIONS", "20/second,600/minute"),
+        ("NGINX_IN_FLIGHT", "1,200"),
         ("NGINX_TRUSTED_PROXIES", "10.0.0.0/8;"),
     ],
 )
