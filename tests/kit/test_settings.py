@@ -5,11 +5,13 @@ import pytest
 
 from tests.harness.world import together
 from tilefall.services import load_service
+from tilefall_kit.access.rate_limits import DEFAULTS as RATES
 from tilefall_kit.background import connect
 from tilefall_kit.data_folder import with_secrets
 from tilefall_kit.host import Host
 from tilefall_kit.settings import SERVICES, Settings, SetupError
 
+DOCS = Path(__file__).parents[2] / "docs"
 POSTGRES = {"TILEFALL_DATABASE_URL": "postgresql://db/tilefall_{service}"}
 
 
@@ -57,7 +59,13 @@ def test_another_projects_celery_settings_are_ignored(monkeypatch):
     assert connect(Settings()).conf.broker_url.startswith("sqla+sqlite:")
 
 
+@pytest.mark.parametrize("name", RATES)
+def test_each_rate_limit_is_documented_with_its_default(name):
+    page = (DOCS / "operations.md").read_text()
+    assert f"| `TILEFALL_RATE_{name.upper()}` | `{RATES[name]}` |" in page
+
+
 def test_every_setting_is_documented():
-    page = (Path(__file__).parents[2] / "docs/settings.md").read_text()
+    page = (DOCS / "settings.md").read_text()
     names = [field.name for field in dataclasses.fields(Settings) if field.name != "env"]
     assert [name for name in names if f"TILEFALL_{name.upper()}" not in page] == []

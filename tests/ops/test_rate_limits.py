@@ -90,7 +90,13 @@ def test_the_client_is_the_nearest_hop_that_is_not_ours(peer, forwarded_for, cli
 
 
 @pytest.mark.parametrize(
-    "env", [{"TILEFALL_RATE_EVENTS": "lots"}, {"TILEFALL_TRUSTED_PROXIES": "nginx"}]
+    "env",
+    [
+        {"TILEFALL_RATE_EVENTS": "lots"},
+        {"TILEFALL_RATE_SIGN_IN": "0/minute"},
+        {"TILEFALL_RATE_SIGN_IN": "5/second,100/hour"},
+        {"TILEFALL_TRUSTED_PROXIES": "nginx"},
+    ],
 )
 def test_a_bad_setting_is_named(env):
     with pytest.raises(SetupError, match=next(iter(env))):

@@ -3,6 +3,7 @@
 import ipaddress
 import math
 import time
+from contextlib import suppress
 
 import limits
 
@@ -87,10 +88,13 @@ def _address(text: str) -> ipaddress.IPv4Address | ipaddress.IPv6Address | None:
 def _limit(settings: Settings, name: str) -> limits.RateLimitItem | None:
     variable = f"TILEFALL_RATE_{name.upper()}"
     text = settings.env.get(variable) or ("off" if settings.sandbox else DEFAULTS[name])
-    try:
-        return None if text == "off" else limits.parse(text)
-    except ValueError:
-        raise SetupError(f"{variable} must be like 30/minute, or off, not {text!r}") from None
+    if text == "off":
+        return None
+    with suppress(ValueError):
+        [limit] = limits.parse_many(text)
+        if limit.amount:  # 0 is often meant as no limit, and would refuse everyone
+            return limit
+    raise SetupError(f"{variable} must be like 30/minute, or off, not {text!r}")
 
 
 def _network(text: str) -> ipaddress.IPv4Network | ipaddress.IPv6Network:
