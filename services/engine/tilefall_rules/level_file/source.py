@@ -15,6 +15,13 @@ _POSITION = re.compile(r" \(at (?:line (\d+), column \d+|end of document)\)$")
 # Pasted from a web page, these look like spaces, and TOML refuses them outside strings.
 _ODD_SPACE = re.compile("[\u00a0\u2000-\u200b\u202f\u3000]")
 _MULTILINE_QUOTES = ('"""', "'''")
+# What to do about a line that is not TOML, by the first pattern that is found on it.
+_SLIPS = (
+    ("[“”‘’]", 'use straight quotes ("), not curly ones'),
+    (r"=\s*(True|False|TRUE|FALSE)\b", "write true or false in small letters"),
+    (r"=\s*\d{1,3},\d{3}\b", "write the number without commas"),
+    (r"^[^=]*=\s*(?!true\b|false\b)[A-Za-z]", 'text needs quotes around it, as in "all"'),
+)
 
 
 class Source:
@@ -71,14 +78,22 @@ class Source:
             line = int(position[1]) if position and position[1] else len(self.lines)
             reason = _POSITION.sub("", str(error))[:120]
             cause = f"this is not valid TOML: {reason[:1].lower()}{reason[1:]}"
-            if re.search("[“”‘’]", self.lines[line - 1]):
-                cause += '; use straight quotes ("), not curly ones'
-            self.report(None, cause, line)
+            typed = self.lines[line - 1]
+            advice = [advice for slip, advice in _SLIPS if re.search(slip, typed)]
+            if reason.startswith("Cannot overwrite"):
+                advice = ["this key is already set above"]
+            elif reason.startswith("Unterminated") and (opened := self._unclosed_quotes()):
+                line, advice = opened, ['close the text that starts here with """']
+            self.report(None, "; ".join([cause, *advice[:1]]), line)
         except RecursionError:
             self.report(None, "values are nested too deeply")
         except ValueError:
             self.report(None, "a number has too many digits")
         raise LevelError(self.problems)
+
+    def _unclosed_quotes(self) -> int | None:
+        found = [number for number, line in enumerate(self.lines, 1) if line.count('"""') % 2]
+        return found[-1] if len(found) % 2 else None
 
     def _index_keys(self) -> None:
         table = ""
