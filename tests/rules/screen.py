@@ -73,5 +73,5 @@ class Screen:
     def shuffle(self, step):
         before = dict(self.pieces)
         self.show(step["board"])
-        for move in step["moves"]:
+        for move in step["slides"]:
             assert self.pieces[tuple(move["to"])] == before[tuple(move["from"])]

@@ -116,7 +116,7 @@ def test_a_shuffle_recolours_tiles_that_no_arrangement_can_match():
 
     shuffle = game.apply(MATCH)[-1]
 
-    assert (shuffle["type"], shuffle["moves"]) == ("shuffle", [])
+    assert (shuffle["type"], shuffle["slides"]) == ("shuffle", [])
     assert game.state()["swaps"]
 
 

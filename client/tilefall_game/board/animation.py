@@ -152,8 +152,8 @@ class Animator:
         self._bus.publish(events.Shuffled(asked_for))
         yield from over(0.2 if asked_for else 0.8)
         sprites = self._view.sprites
-        moves = [(cell(move["from"]), cell(move["to"])) for move in step.get("moves", ())]
-        yield from self._glide([(sprites[a], a, b) for a, b in moves if a in sprites], 0.55)
+        slides = [(cell(slide["from"]), cell(slide["to"])) for slide in step["slides"]]
+        yield from self._glide([(sprites[a], a, b) for a, b in slides if a in sprites], 0.55)
         self._view.show(step["board"])
 
     def _glide(self, moves: list[tuple[Sprite, At, At]], seconds: float) -> Script:

@@ -53,12 +53,12 @@ def shuffle(board: Board, dice: Dice, swaps: SmallSet, steps: Steps | None) -> b
             restore(board, before)
             return False
     if steps is not None:
-        moves: list[Json] = [
+        slides: list[Json] = [
             {"from": point(sources[index]), "to": point(cells[index])}
             for index in range(len(cells))
             if sources[index] != cells[index]
         ]
-        steps.add({"type": "shuffle", "board": board.rows(), "moves": moves})
+        steps.add({"type": "shuffle", "board": board.rows(), "slides": slides})
     return True
 
 

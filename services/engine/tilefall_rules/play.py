@@ -125,7 +125,7 @@ class Play:
     def shuffle_by_choice(self) -> None:
         # The board is playable as it stands, so finding no other arrangement voids nothing.
         if not shuffle(self.board, self.dice, self.swaps, self.steps) and self.steps is not None:
-            self.steps.add({"type": "shuffle", "board": self.board.rows(), "moves": []})
+            self.steps.add({"type": "shuffle", "board": self.board.rows(), "slides": []})
         self._check(True)
 
     def add_moves(self, moves: i64) -> None:

@@ -132,7 +132,7 @@ export class BoardView {
       case "transform":
         return [flash(step.at)];
       case "shuffle":
-        return step.moves.map(({ from, to }) => slide(from, to, { duration: 600 / speed }));
+        return step.slides.map(({ from, to }) => slide(from, to, { duration: 600 / speed }));
       default:
         return [];
     }

@@ -105,6 +105,11 @@ class Trip(Schema):
     new = fields.Boolean(required=True)
 
 
+class Slide(Schema):
+    source = Cell(data_key="from", required=True)
+    to = Cell(required=True)
+
+
 class Step(Schema):
     """The fields of every type of step; docs/client-guide.md says which type has which."""
 
@@ -122,7 +127,8 @@ class Step(Schema):
     hits = fields.List(fields.Nested(Hit))
     pieces = fields.List(fields.Nested(Trip))
     board = fields.List(fields.String())
-    moves = fields.Raw(metadata={"description": "A count; in a shuffle, a list of {from, to}"})
+    slides = fields.List(fields.Nested(Slide))
+    moves = fields.Integer()
 
 
 class ActionAnswer(AttemptAnswer):
