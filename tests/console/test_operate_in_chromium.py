@@ -4,19 +4,30 @@ from unittest.mock import patch
 
 import pytest
 from playwright.sync_api import expect
+from sqlalchemy import update
 
 from tests.console.browser import PHONE
 from tests.console.operating import run_playtests_at_once
+from tests.harness.levels import LEVEL
 from tests.liveops.operating import Operator, moves_of, shuffle_price
 from tilefall_console.operate import editors, review
+from tilefall_progress.players.tables import players as profiles
 
-HARD = 3
+HARD = 23
+SKIPPED = 20  # levels that count as won without being played, to keep the story quick
 HARD_LEVEL = (
     'name = "The wall"\nmoves = 1\ncolors = 6\nsize = [6, 6]\n\n[objectives]\nscore = 900\n'
 )
 EASIER_MOVES = 30
 CELL_ON_SCREEN = """(svg, [x, y]) =>
     new DOMPoint(100 * x, 100 * y).matrixTransform(svg.getScreenCTM()).toJSON()"""
+CLICK_TWICE = """(button) => {
+    const heldBack = [];
+    addEventListener("submit", (event) => heldBack.push(event.defaultPrevented));
+    button.click();
+    button.click();
+    return heldBack;
+}"""
 
 
 @pytest.fixture
@@ -25,7 +36,8 @@ def api(sqlite_world, monkeypatch):
     for module in (editors, review):
         monkeypatch.setattr(module, "RUNS", 100)
     api = Operator(sqlite_world)
-    assert api.publish({f"levels/{HARD:03}.toml": HARD_LEVEL}).ok
+    texts = {**dict.fromkeys(range(1, HARD + 4), LEVEL), HARD: HARD_LEVEL}
+    assert api.publish({f"levels/{number:03}.toml": text for number, text in texts.items()}).ok
     return api
 
 
@@ -38,7 +50,9 @@ def simulate(world, numbers):
         ids = random.Random(number)
         with patch("uuid.uuid4", lambda ids=ids: uuid.UUID(int=ids.getrandbits(128), version=4)):
             players.append(player := world.player(simulated=True))
-        for level in range(1, HARD):
+        with world.rt("progress").db.write() as tx:
+            tx.execute(update(profiles).filter_by(id=player.id).values(highest_won=SKIPPED))
+        for level in range(SKIPPED + 1, HARD):
             player.win(level)
         attempt = player.start(HARD)
         if number % 10:
@@ -65,7 +79,7 @@ def test_a_product_manager_finds_a_bad_level_tests_a_fix_ships_it_and_undoes_it(
     page = tab.open("/console/levels")
     worst = page.locator(".ranking li").first
     expect(worst).to_contain_text("of attempts are won")
-    worst.get_by_role("link", name="The wall").click()
+    worst.get_by_role("link", name="Level 23 · The wall").click()
     page.get_by_role("link", name="Edit the level").click()
 
     expect(page.locator("[data-rate]")).to_have_text("0%")
@@ -136,6 +150,16 @@ def test_a_level_is_painted_checked_by_the_bots_and_published(api, browse):
     published = api.world.player().get("/engine/v1/levels").ok["items"][HARD - 1]
     assert published["board"] == ["# . . . . #", "# .~ . . . #", *[". . . . . ."] * 3]
     assert published["objectives"] == [{"type": "ice", "target": 1}]
+
+
+def test_a_form_that_is_sent_again_before_its_answer_comes_is_sent_once(api, browse):
+    page = browse("operator").open("/console/segments/new")
+    page.get_by_label("Name").fill("Swedes")
+    page.get_by_label("Countries").fill("SE")
+    held_back = page.get_by_role("button", name="Save").evaluate(CLICK_TWICE)
+    assert held_back == [False, True]
+    expect(page.locator("main")).to_contain_text("Saved the segment")
+    assert [each["key"] for each in api.get("segments").ok["items"]] == ["swedes"]
 
 
 def test_variants_and_changes_are_added_to_an_experiment(api, browse):

@@ -32,6 +32,47 @@ def test_a_segment_is_made_described_edited_and_deleted(api, manager):
     assert press(manager, manager.get("/console/segments"), "Delete").status == 409
 
 
+@pytest.fixture(params=["segments", "schedule"])
+def edited(request, api, manager):
+    """The route of a segment or an event, and its form, open in two tabs."""
+    assert api.put("segments/it", {"conditions": {"payer": {"in": [True]}}}).ok
+    assert api.schedule("it").ok
+    return f"{request.param}/it", manager.get(f"/console/{request.param}/edit/it")
+
+
+def test_a_save_over_someone_elses_is_refused_until_it_is_repeated(api, manager, edited):
+    route, form = edited
+    assert "Saved" in press(manager, form, "Save", title="Theirs").text
+
+    refused = press(manager, form, "Save", title="Mine")
+    assert (refused.status, api.get(route).ok["title"]) == (409, "Theirs")
+    assert "Someone changed this" in refused.text
+    assert "/console/audit?target=it" in refused.html
+
+    assert "Saved" in press(manager, refused, "Save").text
+    assert api.get(route).ok["title"] == "Mine"
+
+
+def test_a_save_after_a_deletion_is_refused_with_nothing_lost(api, manager, edited):
+    route, form = edited
+    assert api.delete(route).status == 204
+
+    refused = press(manager, form, "Save", title="It")
+    assert (refused.status, api.get(route).status) == (409, 404)
+    assert "Someone deleted this" in refused.text
+
+    press(manager, refused, "Save")
+    assert api.get(route).ok["title"] == "It"
+
+
+def test_an_open_form_does_not_resume_an_event_that_was_paused_meanwhile(api, manager):
+    assert api.schedule("sale").ok
+    form = manager.get("/console/schedule/edit/sale")
+    press(manager, manager.get("/console/schedule"), "Pause")
+    assert press(manager, form, "Save").status == 409
+    assert api.get("schedule/sale").ok["paused"]
+
+
 def test_a_sale_is_scheduled_from_the_price_editor(api, manager):
     editor = manager.get("/console/content/economy")
     form = press(manager, editor, "Schedule", {"value:offers.shuffle.price.coins": 60})

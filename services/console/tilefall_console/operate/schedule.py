@@ -15,6 +15,7 @@ from tilefall_console.operate.month import DAY, days_of, midnight, showings_on
 from tilefall_console.operate.override_form import Row, overrides_of, posted_rows, rows_of
 from tilefall_console.operate.pages import pages
 from tilefall_console.operate.segments import segment_titles
+from tilefall_console.operate.staleness import being_edited, require_as_seen
 from tilefall_console.surroundings import surroundings
 from tilefall_kit.content.entries import Scheduled
 from tilefall_kit.jsons import Json
@@ -58,10 +59,11 @@ def new_event() -> ResponseReturnValue:
 
 @pages.route("/schedule/edit/<key>", methods=["GET", "POST"])
 def edit_event(key: str) -> ResponseReturnValue:
-    event = backend.get("/liveops/v1/schedule/{}", key)
-    if request.method == "GET":
+    event = being_edited("/liveops/v1/schedule/{}", key)
+    if event and request.method == "GET":
         return _form(event, rows_of(event["overrides"]))
     with refusal_on_form():
+        require_as_seen(event, "event")
         return _save(key)
     return _form(event, posted_rows("event"))
 

@@ -11,6 +11,7 @@ from tilefall_console.access import requires
 from tilefall_console.forms import done, refusal_on_form
 from tilefall_console.operate.keys import key_for
 from tilefall_console.operate.pages import pages
+from tilefall_console.operate.staleness import being_edited, require_as_seen
 from tilefall_kit.jsons import Json
 
 _RANGES = {
@@ -55,9 +56,10 @@ def segments() -> str:
 @pages.route("/segments/edit/<key>", methods=["GET", "POST"])
 @requires("operator")
 def edit_segment(key: str | None = None) -> ResponseReturnValue:
-    segment = backend.get("/liveops/v1/segments/{}", key) if key else None
+    segment = being_edited("/liveops/v1/segments/{}", key) if key else None
     if request.method == "POST":
         with refusal_on_form():
+            require_as_seen(segment, "segment")
             title = forms.text("title")
             key = key or key_for(title, segment_titles(), "segment")
             definition = {"title": title, "conditions": _posted_conditions()}

@@ -41,6 +41,17 @@ function confirmFirst(form, event) {
   dialog.showModal();
 }
 
+// A second click while the answer is on its way would make a second event, segment or token.
+// The wait ends by itself, since a download or a stopped request leaves the page where it is.
+const RESEND_AFTER_MS = 10_000;
+const sentAt = new Map();
+
+function sendOnce(form, event) {
+  if (event.defaultPrevented) return;
+  if (event.timeStamp - sentAt.get(form) < RESEND_AFTER_MS) event.preventDefault();
+  else sentAt.set(form, event.timeStamp);
+}
+
 function sortBy(button) {
   const heading = button.closest("th");
   const body = heading.closest("table").tBodies[0];
@@ -69,6 +80,8 @@ on("click", "button[aria-expanded]", (button) => {
 on("click", "[data-back]", () => history.back());
 on("click", "[data-sortable] th button", sortBy);
 on("submit", "form", confirmFirst);
+on("submit", "form[method=post]", sendOnce);
+addEventListener("pageshow", () => sentAt.clear());
 on("change", "[data-submit-on-change]", (field) => field.form.requestSubmit());
 for (const type of ["mouseover", "focusin"]) on(type, "[data-hint]", showHint);
 for (const type of ["mouseout", "focusout"]) on(type, "[data-hint]", () => tooltip.remove());
