@@ -145,6 +145,16 @@ def test_an_export_downloads_and_a_deletion_needs_the_id_typed(visit, player):
     assert player.get("/progress/v1/me").refusal == "401 signed_out"
 
 
+def test_the_audit_log_leads_to_a_deleted_players_entries(sqlite_world, visit, player):
+    operator = visit("operator")
+    operator.post(f"{player.page}/delete", confirmation=player.id[:8])
+    sqlite_world.drain()
+
+    link = re.search(r'class="target" href="([^"]+)"', operator.get("/console/audit").html)[1]
+    assert player.id in link
+    assert "player.delete" in operator.get(link).text
+
+
 def test_a_viewer_is_offered_no_action_and_can_take_none(visit, player):
     viewer = visit("viewer")
 
