@@ -3,6 +3,7 @@
 import pytest
 
 from tests.analytics.rig import Reports, day, event, load
+from tilefall_analytics.reports.attention import needs_attention
 
 
 @pytest.fixture
@@ -79,6 +80,26 @@ def test_a_wall_heads_the_levels_that_need_attention(sqlite_world, report):
     assert [each["code"] for each in wall["reasons"]] == ["too_hard", "near_misses", "drop_off"]
     assert first["reasons"][0]["code"] == "left_after_winning"
     assert (levels["levels"][-1]["finished"], levels["levels"][-1]["churned"]) == (10, 0)
+
+
+@pytest.mark.parametrize(
+    ("here", "around", "listed"),
+    [
+        ((1, 11), (0, 12), False),
+        ((1, 1), (0, 12), False),
+        ((18, 290), (8, 200), False),
+        ((17, 100), (6, 100), True),
+        ((5, 10), (0, 5), True),
+    ],
+)
+def test_a_level_needs_attention_only_if_it_loses_more_than_chance_would(here, around, listed):
+    def level(number, stalled, base):
+        figures = {"stalled": stalled, "stall_base": base, "stall_rate": stalled / base}
+        rest = {"churned": 0, "losses": 0, "stalled_after_winning": 0, "win_rate": 1}
+        return {"level": number, **figures, **rest}
+
+    levels = [level(number, *(here if number == 4 else around)) for number in range(1, 8)]
+    assert [each["level"] for each in needs_attention(levels)] == [4] * listed
 
 
 def test_with_no_word_on_the_last_level_it_is_the_highest_that_anyone_started(sqlite_world, report):

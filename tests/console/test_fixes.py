@@ -73,6 +73,15 @@ def test_a_proposal_rests_on_live_versions_and_follows_the_target(game, visit):
     assert "from 5 to 95" in visitor.get("/console/fixes", target=100).text
 
 
+def test_easy_levels_that_lose_more_players_do_not_crowd_out_a_hard_one(game, visit):
+    with History(game) as history:
+        for level in MOVES.keys() - {HARD}:
+            for n in range(2 if level == 9 else 5):
+                history.event(f"left{level}-{n}", 9, "level_started", level=level)
+    rows = visit().get("/console/fixes", target=70, csv="proposals").rows
+    assert "9" in [row["level"] for row in rows if row["proposed_moves"]]
+
+
 def test_trying_a_fix_starts_one_experiment_however_often_it_is_clicked(game, visit):
     operator = visit("operator")
     form = form_in(operator.get("/console/fixes", target=60))

@@ -239,3 +239,13 @@ def test_a_page_without_its_main_service_says_which_is_down(sqlite_world, viewer
     assert page.status == 503
     assert page.text.count("The analytics service is not answering") == 1
     assert "Try again" in page.text
+
+
+@pytest.mark.parametrize(
+    ("query", "kept"),
+    [("", "days=30"), ("?days=90", "days=90"), ("?to=2026-03-02", "to=2026-03-02")],
+)
+def test_the_overview_leads_to_a_level_over_the_same_days(sqlite_world, visit, query, kept):
+    small_game(sqlite_world)
+    overview = visit("viewer").get(f"/console/{query}")
+    assert f'href="/console/levels/2?{kept}"' in overview.html

@@ -1,14 +1,16 @@
 """Which levels to look at first, and why."""
 
 from collections.abc import Iterator, Sequence
+from math import sqrt
 from statistics import median
 
-from tilefall_analytics.reports.figures import ratio, wilson
+from tilefall_analytics.reports.figures import Z_95, ratio
 from tilefall_kit.jsons import Json
 
 MOST_LISTED = 10
 NEIGHBOURS = 3  # on each side
 FEWEST_LOSSES = 10  # to say anything about how a level is lost
+FEWEST_STALLED = 3  # to list a level for that alone
 HARD_ANYWHERE = 0.25
 HARD_AGAINST_NEIGHBOURS = 0.75
 NOTABLE_SHARE_OF_LOSSES = 0.3
@@ -24,10 +26,10 @@ def needs_attention(levels: Sequence[Json]) -> list[Json]:
         if not level["stalled"]:
             continue
         around = [*levels[max(0, place - NEIGHBOURS) : place], *levels[place + 1 :][:NEIGHBOURS]]
-        usual = ratio(*(sum(each[n] for each in around) for n in ("stalled", "stall_base"))) or 0
-        at_least, _ = wilson(level["stalled"], level["stall_base"]) or (0, 0)
+        stalled, base = (sum(each[n] for each in around) for n in ("stalled", "stall_base"))
+        usual = ratio(stalled, base) or 0
         found = dict(_reasons(level, around))
-        if at_least > usual or "too_hard" in found:
+        if _clearly_loses_more(level, stalled, base) or "too_hard" in found:
             found["drop_off"] = (
                 f"{level['stall_rate']:.0%} of the players who reach it stop here, "
                 f"against {usual:.0%} on the levels around it."
@@ -39,6 +41,18 @@ def needs_attention(levels: Sequence[Json]) -> list[Json]:
             listed.append({name: level[name] for name in figures} | why)
     listed.sort(key=lambda each: (-each["excess_stalled"], -each["stalled"], each["level"]))
     return listed[:MOST_LISTED]
+
+
+def _clearly_loses_more(level: Json, stalled_around: int, base_around: int) -> bool:
+    """A z-test of the two shares, since the neighbours' is no more certain than the level's."""
+    stalled, base = level["stalled"], level["stall_base"]
+    if stalled < FEWEST_STALLED:
+        return False
+    if not base_around:
+        return True
+    pooled = (stalled + stalled_around) / (base + base_around)
+    error = sqrt(pooled * (1 - pooled) * (1 / base + 1 / base_around))
+    return bool(stalled / base - stalled_around / base_around > Z_95 * error)
 
 
 def _reasons(level: Json, around: Sequence[Json]) -> Iterator[tuple[str, str]]:

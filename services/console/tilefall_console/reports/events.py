@@ -52,7 +52,7 @@ def events() -> ResponseReturnValue:
 
 @pages.get("/events/feed")
 def feed() -> Json:
-    """The rows that feed.js swaps in. The same template escapes them here as on the page."""
+    """The rows that live.js swaps in. The same template escapes them here as on the page."""
     return {"rows": render_template("reports/feed_rows.html", feed=_feed())}
 
 

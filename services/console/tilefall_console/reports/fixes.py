@@ -18,7 +18,8 @@ from tilefall_console.reports.playtests import live_levels
 from tilefall_kit.jsons import Json
 from tilefall_kit.problems import Problem, invalid_field
 
-MOST_STUCK_LEVELS = 5
+MOST_CANDIDATES = 50
+MOST_SHOWN = 10
 FEWEST_STUCK = 2
 
 
@@ -29,8 +30,11 @@ def fixes() -> ResponseReturnValue:
     reasons = {level: why for level, why in _candidates(report).items() if level in live}
     adviser = Adviser(filters, live, reasons)
     advised, target = [adviser.on(level) for level in reasons], adviser.target
-    suggestions = [each for each in advised if not each.already_won(target)]
-    suggestions.sort(key=lambda each: each.proposal is None)
+    # Cut only now: the easy early levels lose the most players, and would take every place.
+    suggestions = [each for each in advised if not each.already_won(target)][:MOST_SHOWN]
+    easy = [each.level["level"] for each in advised if each.already_won(target)][:MOST_SHOWN]
+    needy = {each["level"] for each in report["needs_attention"]}
+    suggestions.sort(key=lambda each: (each.level["level"] not in needy, each.proposal is None))
     return answer(
         "fixes",
         filters,
@@ -39,7 +43,7 @@ def fixes() -> ResponseReturnValue:
         adviser=adviser,
         reasons=reasons,
         suggestions=suggestions,
-        easy=sorted(each.level["level"] for each in advised if each.already_won(target)),
+        easy=sorted(easy),
         chart=adviser.fit and _chart(adviser.fit),
     )
 
@@ -71,7 +75,7 @@ def _candidates(report: Json) -> dict[int, str]:
             for each in report["levels"]
         }
     )
-    for level, players in stuck.most_common(len(reasons) + MOST_STUCK_LEVELS):
+    for level, players in stuck.most_common(MOST_CANDIDATES):
         if players >= FEWEST_STUCK:
             reasons.setdefault(level, f"{players:,} players stopped here without winning it.")
     return reasons

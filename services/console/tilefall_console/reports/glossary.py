@@ -7,6 +7,8 @@ GLOSSARY = {
     "new_players": "Players who first signed in during the period.",
     "retention": "Of the players created on a day, the share who were active exactly that many "
     "days later. A day counts once it is over.",
+    "period_retention": "The share of new players who were active exactly that many days after "
+    "their first. It counts those for whom that day falls in the period, and is over.",
     "ltv": "Lifetime value: a cohort's revenue up to that day, for each of its players.",
     "revenue": "Purchases less refunds, at the catalogue's US price and before the stores' fees. "
     "Purchases that Apple or Google marks as tests are left out.",

@@ -25,9 +25,9 @@ _HEADLINES: tuple[tuple[str, str, str, Callable[[float | None], str]], ...] = (
     ("mau", "MAU", "mau", number),
     ("new_players", "New players", "new_players", number),
     ("revenue_usd_cents", "Revenue", "revenue", lambda c: dollars(c, 2 if (c or 0) < 1e6 else 0)),
-    ("retention_d1", "Day 1 retention", "retention", _share),
-    ("retention_d7", "Day 7 retention", "retention", _share),
-    ("retention_d30", "Day 30 retention", "retention", _share),
+    ("retention_d1", "Day 1 retention", "period_retention", _share),
+    ("retention_d7", "Day 7 retention", "period_retention", _share),
+    ("retention_d30", "Day 30 retention", "period_retention", _share),
     ("conversion", "Conversion", "conversion", _share),
     ("arpdau_usd_cents", "ARPDAU", "arpdau", partial(dollars, places=3)),
 )

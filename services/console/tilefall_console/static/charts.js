@@ -1,7 +1,7 @@
 // Draws a Chart of charts.py with Plotly, which is fetched only by pages that have one.
 
 const DAY = 86_400_000;
-const TICKS = { count: ",~r", percent: ".0~%", dollars: "$,~r" };
+const TICKS = { count: ",~r", percent: ".0~%", dollars: "$,~r", cents: "$.2f" };
 const HOVER = { count: ",.2~f", percent: ".1%", dollars: "$,.2f", cents: "$.3f" };
 
 let loading;
@@ -90,6 +90,7 @@ function yAxis(chart) {
   const axis = { tickformat: TICKS[chart.y_axis], hoverformat: HOVER[chart.y_axis], nticks: 6 };
   if (chart.y_axis === "percent" && highest > 0.8) return { ...axis, range: [0, 1.04] };
   if (chart.y_axis === "dollars" && highest < 1) axis.hoverformat = HOVER.cents;
+  if (chart.y_axis === "dollars" && highest >= 0.05 && highest < 5) axis.tickformat = TICKS.cents;
   if (chart.y_axis === "count" && highest < 5) axis.dtick = 1;
   return highest ? { ...axis, rangemode: "tozero" } : { ...axis, range: [0, 1] };
 }
@@ -127,6 +128,13 @@ export async function drawChart(holder, chart) {
   };
   await draw();
   matchMedia("(prefers-color-scheme: dark)").addEventListener("change", draw);
+  // Plotly follows a resize by itself, but the number of ticks was chosen for the old width.
+  let width = holder.clientWidth;
+  addEventListener("resize", () => {
+    if (holder.clientWidth === width) return;
+    width = holder.clientWidth;
+    draw();
+  });
   holder.on("plotly_click", ({ points }) => {
     const link = points.find((point) => point.customdata)?.customdata;
     if (link) location.assign(link);
