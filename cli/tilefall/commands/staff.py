@@ -87,7 +87,7 @@ def revoke(
     ],
     data: Data = None,
 ) -> None:
-    """Revoke an API token. The console's Staff page lists them."""
+    """Revoke an API token. The console's API tokens page lists them."""
     from tilefall_liveops.staff.actions import COMMAND_LINE, revoke_token, tokens_named_by
 
     with _liveops(data, create=False) as rt:
