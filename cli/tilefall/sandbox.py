@@ -1,6 +1,7 @@
 """A sandbox server as a child process, for the commands that bring their own."""
 
 import http.client
+import os
 import socket
 import subprocess
 import time
@@ -13,8 +14,15 @@ from tilefall import processes
 from tilefall.failure import Failure
 from tilefall.services import load_settings
 from tilefall_kit.access.sandbox_token import sandbox_token
+from tilefall_kit.settings import SERVICES
 
 START_SECONDS = 90
+# Any of these would let the sandbox publish its content, and its free gems, to a real game.
+_OUTSIDE = (
+    "TILEFALL_DATABASE_URL",
+    "TILEFALL_BROKER_URL",
+    *(f"TILEFALL_{name.upper()}_{url}" for name in SERVICES for url in ("DATABASE_URL", "URL")),
+)
 
 
 @dataclass(frozen=True)
@@ -37,6 +45,8 @@ def console_link(url: str, staff_token: str) -> str:
 def running_sandbox(
     data: Path, content: Path | None = None, port: int | None = None
 ) -> Iterator[Sandbox]:
+    if outside := [name for name in _OUTSIDE if os.environ.get(name, "").strip()]:
+        raise Failure(f"This sandbox keeps its own data. Unset {', '.join(outside)}.")
     token = sandbox_token(load_settings(data))
     port = port or free_port()
     arguments = ["serve", "--sandbox", "--port", str(port), "--data", str(data)]

@@ -3,6 +3,7 @@
 import dataclasses
 import importlib
 import os
+import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -22,16 +23,18 @@ def load_service(name: str) -> Service:
     return service
 
 
-def load_settings(data: Path | None = None) -> Settings:
-    """The environment's settings, with --data on top."""
+def given_settings(data: Path | None = None) -> Settings:
+    """The environment's settings, with --data on top. Nothing is written."""
     settings = Settings.from_env(os.environ)
-    return with_secrets(
-        dataclasses.replace(
-            settings,
-            data=data or settings.data,
-            content=settings.content or tilefall_starter.FOLDER,
-        )
-    )
+    if data and not any(settings.database_url_of(name).startswith("sqlite") for name in SERVICES):
+        print(f"The folder {data} is not used: the settings name Postgres.", file=sys.stderr)
+    content = settings.content or tilefall_starter.FOLDER
+    return dataclasses.replace(settings, data=data or settings.data, content=content)
+
+
+def load_settings(data: Path | None = None) -> Settings:
+    """The same with its secrets, which an embedded store makes on its first start."""
+    return with_secrets(given_settings(data))
 
 
 @contextmanager
@@ -42,11 +45,10 @@ def opened(
     from tilefall_kit.host import Host
     from tilefall_kit.logs import configure_logs
 
-    given = Settings.from_env(os.environ)
-    folder = data or given.data
-    if not create and given.embedded and not any(folder.glob("*.db")):
-        raise SetupError(f"there is no Tilefall data in {folder}. Name its folder with --data.")
-    settings = load_settings(data)
+    given = given_settings(data)
+    if not create and given.embedded and not any(given.data.glob("*.db")):
+        raise SetupError(f"there is no Tilefall data in {given.data}. Name its folder with --data.")
+    settings = with_secrets(given)
     configure_logs(settings.env.get("TILEFALL_LOG_LEVEL") or "warning")
     host = Host(settings, load_service)
     try:

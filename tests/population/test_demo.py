@@ -9,7 +9,7 @@ import psutil
 import urllib3
 
 import tilefall_starter
-from tests.harness.served import serving, tilefall
+from tests.harness.served import serving
 from tests.harness.servers import wait_for
 from tilefall import processes
 from tilefall.demo.show import players_to_add
@@ -84,12 +84,3 @@ def test_the_demo_adds_nothing_to_another_games_data(sqlite_world, capsys):
 
     assert "another game" in capsys.readouterr().out
     assert staff.get("/liveops/v1/schedule").ok["items"] == []
-
-
-def test_the_demo_refuses_an_outside_database(tmp_path):
-    env = {"TILEFALL_DATABASE_URL": f"postgresql://127.0.0.1:{free_port()}/{{service}}"}
-
-    refused = tilefall("demo", "--data", tmp_path / "data", env=env)
-
-    assert (refused.returncode, "keeps its own data" in refused.stderr) == (1, True)
-    assert not (tmp_path / "data").exists()

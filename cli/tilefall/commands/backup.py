@@ -1,5 +1,3 @@
-import dataclasses
-import os
 from pathlib import Path
 from typing import Annotated
 
@@ -20,7 +18,6 @@ def backup(
 ) -> None:
     """Save one moment of the embedded store, while it runs. Prints the backup's path."""
     from tilefall.backups.taking import back_up
-    from tilefall_kit.settings import Settings
+    from tilefall.services import given_settings
 
-    settings = Settings.from_env(os.environ)
-    print(back_up(dataclasses.replace(settings, data=data or settings.data), file))
+    print(back_up(given_settings(data), file))

@@ -4,7 +4,6 @@ from typing import Annotated
 
 import typer
 
-from tilefall.failure import Failure
 from tilefall.options import Data
 
 app = typer.Typer()
@@ -26,11 +25,8 @@ def demo(
     import os
 
     from tilefall.demo.show import run_demo
-    from tilefall_kit.settings import Settings
+    from tilefall.services import given_settings
 
-    settings = Settings.from_env(os.environ)
-    if not settings.embedded:
-        raise Failure("The demo keeps its own data. Unset the TILEFALL_*DATABASE_URL settings.")
     # Its events and its experiment are written for the starter game.
     os.environ.pop("TILEFALL_CONTENT", None)
-    run_demo(data or settings.data, port, players, days, window=window)
+    run_demo(data or given_settings().data, port, players, days, window=window)

@@ -1,5 +1,3 @@
-import dataclasses
-import os
 from pathlib import Path
 from typing import Annotated
 
@@ -18,12 +16,11 @@ def restore(
 ) -> None:
     """Load a backup into a new folder, or into empty databases at TILEFALL_DATABASE_URL."""
     from tilefall.backups import restoring
-    from tilefall_kit.settings import Settings
+    from tilefall.services import given_settings
 
-    settings = Settings.from_env(os.environ)
+    settings = given_settings(data)
     if data and not settings.embedded:
-        raise Failure("--data names a folder, but the settings name Postgres. Drop one of them.")
-    settings = dataclasses.replace(settings, data=data or settings.data)
+        raise Failure("Nothing was restored. Drop --data, or unset the database settings.")
     taken_at = restoring.restore(settings, file)
     where = settings.data if settings.embedded else "Postgres"
     print(f"Restored the game as it was at {taken_at:%Y-%m-%d %H:%M:%S} UTC into {where}")

@@ -36,7 +36,7 @@ def serve(
     # The child processes read their settings from the environment.
     given = {"DATA": data, "CONTENT": content, "SANDBOX": sandbox}
     os.environ.update({f"TILEFALL_{name}": str(value) for name, value in given.items() if value})
-    settings = load_settings()
+    settings = load_settings(data)
     names = list(dict.fromkeys(name.value for name in services or ()))
     url = f"http://{f'[{host}]' if ':' in host else host}:{port}"
 
