@@ -77,7 +77,7 @@ def _sandbox(report: Path, engines: int = 2) -> AbstractContextManager[Stack]:
 
 def _conclude(faults: list[str]) -> None:
     if faults:
-        raise Failure("\n".join([f"Failed, in {len(faults)} ways:", *faults[:20]]))
+        raise Failure("\n".join(["Failed:", *faults[:20]]))
     print("Passed")
 
 

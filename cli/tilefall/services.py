@@ -46,9 +46,12 @@ def opened(
     from tilefall_kit.logs import configure_logs
 
     given = given_settings(data)
-    if not create and given.embedded and not any(given.data.glob("*.db")):
+    new = given.embedded and not any(given.data.glob("*.db"))
+    if new and not create:
         raise SetupError(f"there is no Tilefall data in {given.data}. Name its folder with --data.")
     settings = with_secrets(given)
+    if new:
+        print(f"Starting a new store in {given.data}.", file=sys.stderr)
     configure_logs(settings.env.get("TILEFALL_LOG_LEVEL") or "warning")
     host = Host(settings, load_service)
     try:

@@ -14,6 +14,7 @@ from rich.text import Text
 
 from tilefall_client import Attempt, Board, Cell, Client, HttpTransport, Transport, Turn
 from tilefall_players.bot import Bot, Tally
+from tilefall_players.plurals import counted
 
 MOST_AT_ONCE = 32
 STEP_SECONDS = 0.12
@@ -50,8 +51,9 @@ def watch_bot(url: str, attempts: int = 1, *, seed: str | None = None) -> Tally:
             console.print(drawn(ended, Board(ended["board"])), verdict(ended), "", sep="\n")
     me, wallet = client.me(), client.wallet()
     console.print(
-        f"{summary([bot.tally])} Player {client.player_id} has {me['total_stars']} stars, "
-        f"{me['lives']['count']} lives and {wallet.get('coins', 0):,} coins.",
+        f"{summary([bot.tally])} Player {client.player_id} has "
+        f"{counted(me['total_stars'], 'star')}, {counted(me['lives']['count'], 'life', 'lives')} "
+        f"and {counted(wallet.get('coins', 0), 'coin')}.",
         soft_wrap=True,
     )
     return bot.tally
@@ -91,7 +93,7 @@ def summary(tallies: list[Tally]) -> str:
     line = f"{outcomes['won']} won, {outcomes['lost']} lost"
     if outcomes["void"]:
         line += f", {outcomes['void']} void"
-    line += f", in {sum(tally.moves for tally in tallies):,} moves."
+    line += f", in {counted(sum(tally.moves for tally in tallies), 'move')}."
     if stopped := sum(tally.out_of_lives for tally in tallies):
         line += f" {stopped} stopped early, out of lives."
     return line
@@ -106,7 +108,8 @@ def verdict(attempt: Attempt) -> Text:
 def drawn(attempt: Attempt, board: Board) -> Group:
     title = Text(f"Level {attempt['level']}: {attempt['name']}", "bold")
     goals = (f"{g['type']} {g.get('done', 0):,}/{g['target']:,}" for g in attempt["objectives"])
-    facts = f"{attempt['moves_left']} moves left · {attempt['score']:,} points · {', '.join(goals)}"
+    moves = counted(attempt["moves_left"], "move")
+    facts = f"{moves} left · {attempt['score']:,} points · {', '.join(goals)}"
     rows = (
         Text.assemble(*(_glyph(board[x, y]) for x in range(board.width)))
         for y in range(board.height)

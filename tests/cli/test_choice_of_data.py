@@ -34,3 +34,9 @@ def test_a_commands_own_sandbox_keeps_off_a_real_game(command, variable, scheme,
     assert done.returncode == 1
     assert f"keeps its own data. Unset {variable}." in done.stderr
     assert not list(tmp_path.iterdir())
+
+
+def test_a_command_says_when_it_starts_a_new_store(tmp_path):
+    first, second = (tilefall("staff", "token", "--role=viewer", "--data", tmp_path) for _ in "12")
+    assert (first.stderr, second.stderr) == (f"Starting a new store in {tmp_path}.\n", "")
+    assert len(first.stdout.split()) == 1

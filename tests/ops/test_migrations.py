@@ -12,4 +12,5 @@ def test_replicas_that_start_together_on_an_empty_database_all_succeed(storage, 
         url = request.getfixturevalue("postgres").create_databases("race")
         env = {"TILEFALL_DATABASE_URL": url, **SECRETS}
     done = together(3, lambda _: tilefall("migrate", "engine", "liveops", env=env))
-    assert [(each.returncode, each.stderr) for each in done] == [(0, "")] * 3
+    new = f"Starting a new store in {tmp_path / 'data'}.\n"
+    assert [(each.returncode, each.stderr.removeprefix(new)) for each in done] == [(0, "")] * 3

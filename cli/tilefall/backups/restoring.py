@@ -18,6 +18,7 @@ from tilefall_kit.settings import SERVICES, Settings, sqlite_url
 from tilefall_kit.storage import tables as kit
 from tilefall_kit.storage.database import Database
 from tilefall_kit.storage.migrate import migrate
+from tilefall_players.plurals import counted
 
 
 def restore(settings: Settings, source: Path) -> datetime:
@@ -104,4 +105,4 @@ def _load(service: str, table: Table, out_of: Connection, into: Connection) -> N
         cause = str(getattr(error, "orig", error)).splitlines()[0]
         raise Failure(f"nothing was restored: {service}.{table.name}: {cause}") from None
     if cursor.rowcount:
-        print(f"Loaded {service}.{table.name}: {cursor.rowcount:,} rows", file=sys.stderr)
+        print(f"Loaded {service}.{table.name}: {counted(cursor.rowcount, 'row')}", file=sys.stderr)

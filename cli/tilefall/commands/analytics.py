@@ -15,6 +15,7 @@ import typer
 from tilefall.failure import Failure
 from tilefall.options import Data
 from tilefall.status_line import StatusLine
+from tilefall_players.plurals import counted
 
 if TYPE_CHECKING:
     from tilefall_kit.runtime import Runtime
@@ -70,8 +71,8 @@ def import_(
             progress.clear()
             if any(vars(totals).values()) or not sys.exception():
                 print(
-                    f"Imported {totals.accepted:,} events; {totals.duplicates:,} duplicates, "
-                    f"{totals.rejected:,} rejected."
+                    f"Imported {counted(totals.accepted, 'event')}; "
+                    f"{counted(totals.duplicates, 'duplicate')}, {totals.rejected:,} rejected."
                 )
     if totals.rejected:
         raise typer.Exit(1)

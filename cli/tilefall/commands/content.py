@@ -4,6 +4,7 @@ from typing import Annotated
 import typer
 
 from tilefall.failure import Failure
+from tilefall_players.plurals import counted
 
 app = typer.Typer(
     no_args_is_help=True,
@@ -44,7 +45,7 @@ def check(
     from rich.progress import track
 
     from tilefall.contents import local
-    from tilefall.contents.showing import counted, show_warnings
+    from tilefall.contents.showing import show_warnings
     from tilefall_kit.content.folder import read_readable
 
     with local.plain_failures():
@@ -81,7 +82,7 @@ def diff(folder: Folder, url: Url = LOCAL) -> None:
             preview["warnings"].append(stale)
     showing.show_diff(preview)
     showing.show_warnings(preview["warnings"])
-    changes = showing.counted(len(preview["changes"]), "changed file")
+    changes = counted(len(preview["changes"]), "changed file")
     print(f"{changes if preview['changes'] else 'No changes'} against release {live['number']}.")
     if problems := problem_lines(preview):
         raise Failure("\n".join(problems))
@@ -135,7 +136,7 @@ def pull(
     """Bring the live release into the folder. Your own changes stay."""
     from tilefall.contents import local, pulling
     from tilefall.contents.server import Server
-    from tilefall.contents.showing import counted, named
+    from tilefall.contents.showing import named
 
     server = Server(url)
     found = server.get(f"releases/{release or 'live'}")

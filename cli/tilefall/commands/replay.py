@@ -7,6 +7,8 @@ from typing import Annotated, Any
 
 import typer
 
+from tilefall_players.plurals import counted
+
 app = typer.Typer()
 
 
@@ -52,7 +54,7 @@ def _retell(number: int, game: dict[str, Any]) -> str:
             continue
         gained, state = turn["attempt"]["score"] - state["score"], turn["attempt"]
         what = ", ".join(dict.fromkeys(filter(None, map(_event, turn["steps"])))) or "quit"
-        lines.append(f"{count:4}  {what}: +{gained}, {state['moves_left']} moves left")
+        lines.append(f"{count:4}  {what}: +{gained}, {counted(state['moves_left'], 'move')} left")
     goals = ", ".join("{type} {done}/{target}".format(**each) for each in state["objectives"])
     ending = f"{state['status']}: score {state['score']}, stars {state['stars']}, {goals}\n"
     return "\n".join([*lines, *_board(state), ending])

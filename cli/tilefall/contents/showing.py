@@ -26,7 +26,3 @@ def show_warnings(warnings: list[str]) -> None:
 
 def named(paths: list[str], most: int = 10) -> str:
     return ", ".join(paths[:most]) + (f" and {len(paths) - most} more" if paths[most:] else "")
-
-
-def counted(number: int, thing: str) -> str:
-    return f"{number} {thing}{'' if number == 1 else 's'}"

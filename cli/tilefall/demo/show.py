@@ -14,6 +14,7 @@ from tilefall.demo.staging import Stage
 from tilefall.failure import Failure
 from tilefall.sandbox import Sandbox, free_port, running_sandbox
 from tilefall_client import TilefallError
+from tilefall_players.plurals import counted
 from tilefall_players.terminal import watch_bot
 
 
@@ -52,7 +53,8 @@ def _simulating(sandbox: Sandbox, players: int, days: int) -> Iterator[None]:
     if not players:
         yield
         return
-    _say(f"Simulating {players} players over {days} days. The console fills as they play.")
+    crowd = f"{counted(players, 'player')} over {counted(days, 'day')}"
+    _say(f"Simulating {crowd}. The console fills as they play.")
     child = processes.start(
         *("simulate", f"--url={sandbox.url}", f"--players={players}", f"--days={days}"),
         stdout=subprocess.PIPE,

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
+from tilefall_players.plurals import counted
 from tilefall_players.population.visit import Counts
 
 LINES = 10
@@ -32,11 +33,7 @@ def progress_shown(players: int) -> Iterator[Callable[[Counts], None]]:
 
 def summary(counts: Counts, days: int) -> str:
     return (
-        f"Simulated {_some(counts.players, 'player')} over {_some(days, 'day')}: "
-        f"{_some(counts.visits, 'visit')}, {_some(counts.attempts, 'attempt')} "
+        f"Simulated {counted(counts.players, 'player')} over {counted(days, 'day')}: "
+        f"{counted(counts.visits, 'visit')}, {counted(counts.attempts, 'attempt')} "
         f"({counts.wins:,} won), and ${counts.spent_cents / 100:,.2f} in the sandbox store."
     )
-
-
-def _some(count: int, thing: str) -> str:
-    return f"{count:,} {thing}{'' if count == 1 else 's'}"
