@@ -19,8 +19,9 @@ from benchmarks.engine_rig import CONNECTIONS, MOVES, measured, play_out, rig
 from tests.harness.servers import wait_for
 from tilefall.sandbox import free_port
 
-ROUNDS = 7
-PLAYERS = 60
+# Many short rounds, since a shared machine's speed changes within a second or two.
+ROUNDS = 60
+PLAYERS = 12
 TARGET = 2
 
 
@@ -61,11 +62,10 @@ def main() -> None:
 
     del costs[0]  # warming up
     move, floor = map(statistics.median, zip(*costs, strict=True))
-    ratios = sorted(ours / theirs for ours, theirs in costs)
-    ratio = statistics.median(ratios)
+    low, ratio, high = statistics.quantiles(ours / theirs for ours, theirs in costs)
     print(f"A move:     {move * 1e6:5.0f} µs of server CPU, or {1 / move:,.0f} a second a core")
     print(f"Bare Flask: {floor * 1e6:5.0f} µs")
-    print(f"Ratio: {ratio:.2f} ({ratios[0]:.2f} to {ratios[-1]:.2f}); the target is {TARGET}")
+    print(f"Ratio: {ratio:.2f} (quartiles {low:.2f} and {high:.2f}); the target is {TARGET}")
     sys.exit(ratio > TARGET)
 
 
