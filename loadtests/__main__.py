@@ -16,6 +16,7 @@ from loadtests.chaos import run_chaos
 from loadtests.load import run_load
 from loadtests.speed import run_speed
 from tilefall.failure import Failure
+from tilefall_players.plurals import counted
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
 
@@ -77,7 +78,7 @@ def _sandbox(report: Path, engines: int = 2) -> AbstractContextManager[Stack]:
 
 def _conclude(faults: list[str]) -> None:
     if faults:
-        raise Failure("\n".join(["Failed:", *faults[:20]]))
+        raise Failure("\n".join([f"Failed, in {counted(len(faults), 'way')}:", *faults[:20]]))
     print("Passed")
 
 

@@ -98,9 +98,10 @@ async def _highest_and_half(crowd: Crowd, seconds: int, rng: random.Random) -> t
     if undisturbed.seconds < seconds:
         print(
             f"The host took the cores away for over {P99_MS} ms in "
-            f"{seconds - undisturbed.seconds:.0f} of {seconds} turns at half the rate. "
-            f"In the others, the 99th percentile was {undisturbed.milliseconds(99, 200):.1f} ms."
+            f"{seconds - undisturbed.seconds:.0f} of {seconds} turns at half the rate."
         )
+        if tail := undisturbed.milliseconds(99, 200):
+            print(f"In the others, the 99th percentile was {tail:.1f} ms.")
     return highest, half
 
 
